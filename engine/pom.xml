@@ -1,0 +1,26 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0"
+    xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+    xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>io.tallywatch</groupId>
+    <artifactId>tallywatch-parent</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+  </parent>
+
+  <artifactId>tallywatch-engine</artifactId>
+  <description>Schedules, the detection loop and the embedding API.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>io.tallywatch</groupId>
+      <artifactId>tallywatch-core</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.tallywatch</groupId>
+      <artifactId>tallywatch-models</artifactId>
+    </dependency>
+  </dependencies>
+</project>
