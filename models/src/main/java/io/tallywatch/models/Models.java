@@ -18,6 +18,9 @@ public final class Models {
   /** The model for users who name none. */
   public static final String DEFAULT = "zscore_online";
 
+  private static final List<String> COMMON_KEYS =
+      List.of("decay", "min_n_samples_seen", "history_strength", "forecast_at");
+
   private final List<ModelProvider> providers;
 
   private Models(List<ModelProvider> providers) {
@@ -82,6 +85,23 @@ public final class Models {
       parameters.warnIfSet(
           "class", "'%s' is deprecated and runs as %s".formatted(name, provider.name()));
     }
-    return provider.create(parameters);
+    Model model = provider.create(parameters);
+    reportUnusedCommonKeys(provider.name(), parameters);
+    return model;
+  }
+
+  /** These keys are valid on other models, so calling them unknown would mislead. */
+  private static void reportUnusedCommonKeys(String name, Parameters parameters) {
+    for (String key : COMMON_KEYS) {
+      if (parameters.isUnread(key) && !List.of().equals(parameters.raw(key))) {
+        parameters.warnIfSet(key, "has no effect: %s does not use it".formatted(name));
+      }
+    }
+    if (parameters.isUnread("args")) {
+      Parameters args = parameters.section("args");
+      for (String key : args.keys()) {
+        args.warnIfSet(key, "has no effect: %s takes nothing from args".formatted(name));
+      }
+    }
   }
 }

@@ -158,6 +158,11 @@ public final class Parameters {
     return all;
   }
 
+  /** Whether the key is present and nothing has asked for it. */
+  boolean isUnread(String key) {
+    return values.containsKey(key) && !asked.contains(key);
+  }
+
   private Parameters child(List<String> childPath, Map<?, ?> map) {
     return children.computeIfAbsent(List.copyOf(childPath), at -> new Parameters(at, map));
   }

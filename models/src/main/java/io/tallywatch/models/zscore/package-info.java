@@ -1,0 +1,5 @@
+/** The {@code zscore_online} model. */
+@NullMarked
+package io.tallywatch.models.zscore;
+
+import org.jspecify.annotations.NullMarked;
