@@ -19,6 +19,7 @@
   </licenses>
 
   <modules>
+    <module>testkit</module>
     <module>core</module>
     <module>models</module>
     <module>engine</module>

@@ -1,0 +1,151 @@
+package io.tallywatch.testkit;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.File;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** A server's process, with its own port and folder, neither of which outlives the JVM. */
+final class Server implements AutoCloseable {
+  interface Arguments {
+    List<String> build(String address, Path folder) throws IOException;
+  }
+
+  private final HttpClient http =
+      HttpClient.newBuilder()
+          .version(HttpClient.Version.HTTP_1_1)
+          .proxy(HttpClient.Builder.NO_PROXY)
+          .build();
+  private final Thread exitHook = new Thread(this::destroy);
+  private final String url;
+  private final Path folder;
+  private final Process process;
+
+  private Server(Path binary, Arguments arguments) throws IOException {
+    String address;
+    try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+      address = "127.0.0.1:" + socket.getLocalPort();
+    }
+    url = "http://" + address;
+    folder = Files.createTempDirectory("tallywatch-" + binary.getFileName());
+    List<String> command = new ArrayList<>(List.of(binary.toString()));
+    command.addAll(arguments.build(address, folder));
+    process =
+        new ProcessBuilder(command)
+            .directory(folder.toFile())
+            .redirectErrorStream(true)
+            .redirectOutput(folder.resolve("log").toFile())
+            .start();
+    Runtime.getRuntime().addShutdownHook(exitHook);
+  }
+
+  static Server start(String program, Arguments arguments) {
+    Server server;
+    try {
+      server = new Server(find(program), arguments);
+    } catch (IOException e) {
+      throw new UncheckedIOException("cannot start " + program, e);
+    }
+    try {
+      Eventually.holds(server::checkReadyOrDead);
+      if (!server.process.isAlive()) {
+        throw new AssertionError("it exited with status " + server.process.exitValue());
+      }
+      return server;
+    } catch (AssertionError e) {
+      String log = server.log();
+      server.close();
+      throw new IllegalStateException(program + " did not start. Its log:\n" + log, e);
+    }
+  }
+
+  private static Path find(String program) {
+    return Stream.of(System.getenv().getOrDefault("PATH", "").split(File.pathSeparator))
+        .map(directory -> Path.of(directory, program).toAbsolutePath())
+        .filter(file -> Files.isRegularFile(file) && Files.isExecutable(file))
+        .findFirst()
+        .orElseThrow(
+            () ->
+                new IllegalStateException(
+                    program + " is not on PATH; run scripts/test, which fetches it"));
+  }
+
+  private void checkReadyOrDead() {
+    if (process.isAlive()) {
+      get("/-/ready");
+    }
+  }
+
+  String url() {
+    return url;
+  }
+
+  String log() {
+    try {
+      return new String(Files.readAllBytes(folder.resolve("log")), UTF_8);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  String get(String path) {
+    return send(HttpRequest.newBuilder(URI.create(url + path)));
+  }
+
+  void postJson(String path, byte[] body) {
+    send(
+        HttpRequest.newBuilder(URI.create(url + path))
+            .header("Content-Type", "application/json")
+            .POST(HttpRequest.BodyPublishers.ofByteArray(body)));
+  }
+
+  private String send(HttpRequest.Builder request) {
+    try {
+      HttpResponse<String> response =
+          http.send(
+              request.timeout(Duration.ofMinutes(1)).build(),
+              HttpResponse.BodyHandlers.ofString(UTF_8));
+      if (response.statusCode() / 100 != 2) {
+        throw new IllegalStateException(response + ": " + response.body());
+      }
+      return response.body();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new IllegalStateException("interrupted while calling " + url, e);
+    }
+  }
+
+  @Override
+  public void close() {
+    if (Runtime.getRuntime().removeShutdownHook(exitHook)) {
+      destroy();
+    }
+  }
+
+  private void destroy() {
+    process.destroyForcibly().onExit().join();
+    try (Stream<Path> files = Files.walk(folder)) {
+      for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
+        Files.delete(file);
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}
