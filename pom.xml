@@ -22,6 +22,7 @@
     <module>testkit</module>
     <module>core</module>
     <module>models</module>
+    <module>reader</module>
     <module>engine</module>
   </modules>
 

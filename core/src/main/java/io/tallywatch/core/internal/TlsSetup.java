@@ -1,0 +1,100 @@
+package io.tallywatch.core.internal;
+
+import io.tallywatch.core.Connection;
+import io.tallywatch.core.ErrorKind;
+import io.tallywatch.core.TallywatchException;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.security.GeneralSecurityException;
+import java.security.KeyStore;
+import java.security.PrivateKey;
+import java.security.cert.Certificate;
+import java.security.cert.X509Certificate;
+import java.util.List;
+import javax.net.ssl.KeyManager;
+import javax.net.ssl.KeyManagerFactory;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.TrustManager;
+import javax.net.ssl.TrustManagerFactory;
+import javax.net.ssl.X509TrustManager;
+import okhttp3.OkHttpClient;
+import org.jspecify.annotations.Nullable;
+
+/** Applies TLS settings to a client. */
+final class TlsSetup {
+  private TlsSetup() {}
+
+  static void apply(Connection.Tls tls, OkHttpClient.Builder client) {
+    try {
+      X509TrustManager trust = tls.verify() ? trusting(tls.caFile()) : new TrustAll();
+      SSLContext context = SSLContext.getInstance("TLS");
+      context.init(identity(tls), new TrustManager[] {trust}, null);
+      client.sslSocketFactory(context.getSocketFactory(), trust);
+      if (!tls.verify()) {
+        client.hostnameVerifier((host, session) -> true);
+      }
+    } catch (GeneralSecurityException | IOException e) {
+      throw new TallywatchException(
+          ErrorKind.BAD_CONFIG,
+          "cannot set up TLS (%s); check verify_tls, tls_cert_file and tls_key_file"
+              .formatted(e.getMessage()),
+          e);
+    }
+  }
+
+  private static X509TrustManager trusting(@Nullable Path caFile)
+      throws GeneralSecurityException, IOException {
+    KeyStore store = null;
+    if (caFile != null) {
+      store = emptyStore();
+      for (Certificate authority : Pem.certificates("verify_tls", caFile)) {
+        store.setCertificateEntry("ca" + store.size(), authority);
+      }
+    }
+    TrustManagerFactory factory =
+        TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
+    factory.init(store);
+    return (X509TrustManager) factory.getTrustManagers()[0];
+  }
+
+  private static KeyManager[] identity(Connection.Tls tls)
+      throws GeneralSecurityException, IOException {
+    Path certFile = tls.certFile();
+    if (certFile == null) {
+      return new KeyManager[0];
+    }
+    List<Certificate> chain = Pem.certificates("tls_cert_file", certFile);
+    Path keyFile = tls.keyFile();
+    PrivateKey key =
+        keyFile == null
+            ? Pem.privateKey("tls_cert_file", certFile, chain.get(0).getPublicKey())
+            : Pem.privateKey("tls_key_file", keyFile, chain.get(0).getPublicKey());
+    char[] password = "in-memory".toCharArray();
+    KeyStore store = emptyStore();
+    store.setKeyEntry("client", key, password, chain.toArray(new Certificate[0]));
+    KeyManagerFactory factory =
+        KeyManagerFactory.getInstance(KeyManagerFactory.getDefaultAlgorithm());
+    factory.init(store, password);
+    return factory.getKeyManagers();
+  }
+
+  private static KeyStore emptyStore() throws GeneralSecurityException, IOException {
+    KeyStore store = KeyStore.getInstance(KeyStore.getDefaultType());
+    store.load(null, null);
+    return store;
+  }
+
+  /** What {@code verify_tls: false} asks for. */
+  private static final class TrustAll implements X509TrustManager {
+    @Override
+    public void checkClientTrusted(X509Certificate[] chain, String authType) {}
+
+    @Override
+    public void checkServerTrusted(X509Certificate[] chain, String authType) {}
+
+    @Override
+    public X509Certificate[] getAcceptedIssuers() {
+      return new X509Certificate[0];
+    }
+  }
+}
