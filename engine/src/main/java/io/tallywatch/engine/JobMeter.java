@@ -1,0 +1,40 @@
+package io.tallywatch.engine;
+
+import java.time.Instant;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/** A job's live counters: written as it works, and read from any thread as a {@link JobStatus}. */
+final class JobMeter {
+  final String scheduler;
+  final List<String> queries;
+  final AtomicLong pointsRead = new AtomicLong();
+  final AtomicLong pointsScored = new AtomicLong();
+  final AtomicLong anomalousPoints = new AtomicLong();
+  final AtomicLong valuesWritten = new AtomicLong();
+  final AtomicLong valuesRefused = new AtomicLong();
+  final AtomicLong seriesErrors = new AtomicLong();
+  volatile JobStatus.State state = JobStatus.State.WAITING;
+  volatile double progress;
+  volatile @Nullable Instant watermark;
+  volatile @Nullable String error;
+
+  JobMeter(String scheduler, List<String> queries) {
+    this.scheduler = scheduler;
+    this.queries = queries;
+  }
+
+  /** Moves progress forward, and never back: series that start late would make it jump about. */
+  void advance(double share) {
+    if (share > progress) {
+      progress = share;
+    }
+  }
+
+  /** The job's name in messages. */
+  @Override
+  public String toString() {
+    return "job " + scheduler + "/" + String.join(",", queries);
+  }
+}

@@ -1,0 +1,62 @@
+package io.tallywatch.engine;
+
+import io.tallywatch.core.Labels;
+import io.tallywatch.core.TallywatchException;
+import java.nio.file.Path;
+import java.util.Collection;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.Executor;
+import java.util.function.Consumer;
+
+/**
+ * What a {@link Unit} works with.
+ *
+ * @param fitters runs the fits that need a whole window
+ * @param spoolDirectory where windows that outgrow memory go
+ * @param checkNotStopping throws if the work is no longer wanted
+ */
+record Workbench(
+    Emitter emitter,
+    Troubles troubles,
+    Executor fitters,
+    Path spoolDirectory,
+    Runnable checkNotStopping) {
+  /** Hears of series that go unscored while the rest go on. Called from fitting threads too. */
+  interface Troubles {
+    void modelFailed(Watch watch, Labels series, RuntimeException cause);
+
+    void skipped(Watch watch, Labels series, String why);
+  }
+
+  /** Runs {@code fit} on each item in parallel, and returns once all have ended. */
+  <T> void fitEach(Collection<T> items, Consumer<T> fit) {
+    try {
+      CompletableFuture.allOf(
+              items.stream()
+                  .map(
+                      item ->
+                          CompletableFuture.runAsync(
+                              () -> {
+                                checkNotStopping.run();
+                                fit.accept(item);
+                              },
+                              fitters))
+                  .toArray(CompletableFuture<?>[]::new))
+          .join();
+    } catch (CompletionException e) {
+      if (e.getCause() instanceof RuntimeException cause) {
+        throw cause;
+      }
+      throw e;
+    }
+  }
+
+  /** Reports a model's exception; one of our own, such as a failing spool, fails the pass. */
+  void modelFailed(Watch watch, Labels series, RuntimeException cause) {
+    if (cause instanceof TallywatchException) {
+      throw cause;
+    }
+    troubles.modelFailed(watch, series, cause);
+  }
+}
