@@ -178,10 +178,11 @@ public record Policy(
   public boolean ignores(double y, double yhat) {
     double deviation = y - yhat;
     double distance = Math.abs(deviation);
+    // Ratio against ratio, so that exactly 7% passes a 7% gate: 0.07 * 100 is just above 7.
     return (direction == Direction.ABOVE_EXPECTED && deviation <= 0)
         || (direction == Direction.BELOW_EXPECTED && deviation >= 0)
         || distance < minDeviation.of(deviation)
-        || distance < minRelativeDeviation.of(deviation) / 100 * Math.abs(yhat);
+        || distance / Math.abs(yhat) < minRelativeDeviation.of(deviation) / 100;
   }
 
   private double bound(double yhat, double edge, double factor) {

@@ -1,0 +1,5 @@
+/** The {@code mad_online} model. */
+@NullMarked
+package io.tallywatch.models.mad;
+
+import org.jspecify.annotations.NullMarked;

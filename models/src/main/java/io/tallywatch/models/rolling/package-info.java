@@ -1,0 +1,5 @@
+/** The {@code rolling_quantile} model. */
+@NullMarked
+package io.tallywatch.models.rolling;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,120 @@
+package io.tallywatch.models;
+
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** A model under {@link EveryModelTest}: any that is registered, with each of its settings here. */
+record Subject(String name, Map<String, ?> settings, Model model) {
+  static final Duration STEP = Duration.ofMinutes(1);
+
+  /** The length of the fit window, for models that need one. */
+  static final int FIT_POINTS = 100;
+
+  /** A model that is not listed runs with its defaults alone. */
+  private static final Map<String, List<Map<String, ?>>> SETTINGS =
+      Map.of(
+          "zscore_online",
+          List.of(
+              Map.of(),
+              Map.of("decay", 0.9, "history_strength", 3, "min_n_samples_seen", 0),
+              Map.of("decay", 1e-300)),
+          "mad_online",
+          List.of(
+              Map.of(),
+              Map.of("compression", 10),
+              Map.of("decay", 0.95, "history_strength", 3, "compression", 10),
+              Map.of("decay", 1e-300, "min_n_samples_seen", 0)),
+          "rolling_quantile",
+          List.of(
+              Map.of(),
+              Map.of("window_steps", 7, "quantile", 1, "iqr_threshold", 3),
+              Map.of("window_steps", 1, "min_n_samples_seen", 0)));
+
+  static List<Subject> all() {
+    Models models = Models.load();
+    return models.names().stream().flatMap(name -> variants(models, name)).toList();
+  }
+
+  private static Stream<Subject> variants(Models models, String name) {
+    return SETTINGS.getOrDefault(name, List.of(Map.of())).stream()
+        .map(settings -> new Subject(name, settings, models.create(name, settings)));
+  }
+
+  /** Another kind of model joins the suite by getting its own {@link Run} here. */
+  Run start() {
+    if (model instanceof SeriesModel series) {
+      return new SeriesRun(series);
+    }
+    throw new AssertionError(name + " is of a kind that the suite cannot drive");
+  }
+
+  @Override
+  public String toString() {
+    return name + settings;
+  }
+
+  /** One detector, fed one number at a time. */
+  interface Run {
+    void learn(long time, double value);
+
+    void fit();
+
+    /** All outputs, {@code anomaly_score} first. */
+    double[] score(long time, double value);
+
+    byte[] save() throws IOException;
+
+    /** Returns how many bytes were left unread. */
+    int restore(byte[] state) throws IOException;
+  }
+
+  private static final class SeriesRun implements Run {
+    private final SeriesModel model;
+    private final SeriesScorer scorer;
+    private final Estimate estimate;
+
+    SeriesRun(SeriesModel model) {
+      this.model = model;
+      scorer = new SeriesScorer(model, Context.of(STEP));
+      estimate = new Estimate(model);
+    }
+
+    @Override
+    public void learn(long time, double value) {
+      scorer.learn(time, value);
+    }
+
+    @Override
+    public void fit() {
+      scorer.fit();
+    }
+
+    @Override
+    public double[] score(long time, double value) {
+      scorer.score(time, value, estimate);
+      return IntStream.range(0, estimate.columns.length).mapToDouble(estimate::column).toArray();
+    }
+
+    @Override
+    public byte[] save() throws IOException {
+      var bytes = new ByteArrayOutputStream();
+      scorer.save(new DataOutputStream(bytes));
+      return bytes.toByteArray();
+    }
+
+    @Override
+    public int restore(byte[] state) throws IOException {
+      var bytes = new ByteArrayInputStream(state);
+      scorer.restore(new DataInputStream(bytes), model.stateVersion());
+      return bytes.available();
+    }
+  }
+}
