@@ -23,6 +23,7 @@
     <module>core</module>
     <module>models</module>
     <module>reader</module>
+    <module>writer</module>
     <module>engine</module>
   </modules>
 

@@ -1,0 +1,118 @@
+package io.tallywatch.writer;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.tallywatch.core.TallywatchException;
+import io.tallywatch.core.TimeRange;
+import io.tallywatch.core.internal.Endpoint;
+import java.lang.System.Logger.Level;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import okhttp3.Request;
+
+/**
+ * Warns, once for each cause, of data that VictoriaMetrics acknowledges and then drops.
+ *
+ * <p>Its flags are read from {@code /metrics} once, and only when a batch is unusual enough that
+ * they could matter.
+ */
+final class SilentDrops {
+  private static final System.Logger LOG = System.getLogger("tallywatch.writer.vm");
+  private static final long DAY = 86_400_000;
+  private static final int MAX_PAGE_BYTES = 4 << 20;
+  private static final String LABELS = "maxLabelsPerTimeseries";
+  private static final String LENGTH = "maxLabelValueLen";
+  private static final String RETENTION = "retentionPeriod";
+
+  // The lowest defaults among the server's versions.
+  private static final int USUAL_LABELS = 30;
+  private static final int USUAL_LENGTH = 4096;
+
+  private static final Pattern FLAG =
+      Pattern.compile("(?m)^flag\\{name=\"(\\w+)\", ?value=\"(\\d+(?:\\.\\d+)?)([hdwMy]?)\"");
+
+  private record Flag(double number, String unit, String text) {}
+
+  private final Endpoint endpoint;
+  private final Set<String> warned = new HashSet<>();
+  private final Map<String, Flag> flags = new HashMap<>();
+  private boolean asked;
+
+  SilentDrops(Endpoint endpoint) {
+    this.endpoint = endpoint;
+  }
+
+  synchronized void check(TimeRange span, int mostLabels, int longestValue) {
+    long now = System.currentTimeMillis();
+    if (!asked
+        && (span.from() < now - DAY || mostLabels > USUAL_LABELS || longestValue > USUAL_LENGTH)) {
+      asked = true;
+      readFlags();
+    }
+    checkLimit(LABELS, USUAL_LABELS, mostLabels, "has %d labels");
+    checkLimit(LENGTH, USUAL_LENGTH, longestValue, "has a label value of %d bytes");
+    Flag retention = flags.get(RETENTION);
+    if (retention != null && span.from() < now - millis(retention)) {
+      warn(
+          RETENTION,
+          "drops points older than its -retentionPeriod=%s, and was sent some from %s; raise that flag, or score a later range"
+              .formatted(retention.text(), Instant.ofEpochMilli(span.from())));
+    }
+    if (span.to() > now + 2 * DAY) {
+      warn(
+          "future",
+          "drops points over 2 days ahead, and was sent some for %s; check the input's times"
+              .formatted(Instant.ofEpochMilli(span.to())));
+    }
+  }
+
+  private void checkLimit(String name, int usual, int found, String finding) {
+    Flag flag = flags.get(name);
+    if (found > (flag == null ? usual : flag.number())) {
+      warn(
+          name,
+          "cuts or drops series past -%s (%s), and one %s; raise that flag, or drop labels in the query"
+              .formatted(
+                  name, flag == null ? "often " + usual : flag.text(), finding.formatted(found)));
+    }
+  }
+
+  private void warn(String cause, String text) {
+    if (warned.add(cause)) {
+      LOG.log(Level.WARNING, "VictoriaMetrics at " + endpoint + " " + text);
+    }
+  }
+
+  private void readFlags() {
+    Request request = new Request.Builder().url(endpoint.urls().root("/metrics")).build();
+    try {
+      String page =
+          endpoint.call(
+              request, reply -> new String(reply.body().readNBytes(MAX_PAGE_BYTES), UTF_8));
+      for (Matcher flag = FLAG.matcher(page); flag.find(); ) {
+        String unit = flag.group(3);
+        flags.put(
+            flag.group(1), new Flag(Double.parseDouble(flag.group(2)), unit, flag.group(2) + unit));
+      }
+    } catch (TallywatchException e) {
+      LOG.log(Level.DEBUG, "the server's limits are unknown: " + e.getMessage());
+    }
+  }
+
+  private static double millis(Flag period) {
+    double days =
+        switch (period.unit()) {
+          case "h" -> 1 / 24.0;
+          case "d" -> 1;
+          case "w" -> 7;
+          case "y" -> 365;
+          default -> 31;
+        };
+    return period.number() * days * DAY;
+  }
+}

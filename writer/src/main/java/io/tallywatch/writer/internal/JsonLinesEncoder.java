@@ -1,0 +1,201 @@
+package io.tallywatch.writer.internal;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.tallywatch.core.Batch;
+import io.tallywatch.core.Labels;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Writes batches as VictoriaMetrics' JSON lines. Reuse it; it is not thread-safe.
+ *
+ * <p>An entry's labels and times are turned into text once, and copied into each output's line.
+ */
+public final class JsonLinesEncoder {
+  public static final int MAX_POINTS_PER_LINE = 10_000;
+
+  /** Text leaves in pieces of about this size, so a batch is never in memory as text. */
+  private static final int PIECE_BYTES = 32 * 1024;
+
+  private static final byte[] LINE_START = "{\"metric\":{\"__name__\":\"".getBytes(UTF_8);
+  private static final byte[] VALUES_START = "\"},\"values\":[".getBytes(UTF_8);
+  private static final byte[] TIMES_START = "],\"timestamps\":[".getBytes(UTF_8);
+
+  private final Bytes text = new Bytes();
+  private final Bytes rawLabels = new Bytes();
+  private final Bytes labels = new Bytes();
+  private final Bytes times = new Bytes();
+  private final int[] timeStarts = new int[MAX_POINTS_PER_LINE + 1];
+  private final Map<String, byte[]> lineStarts = new HashMap<>();
+  private int mostLabels;
+  private int longestLabelValue;
+
+  /** Writes a line for each output that has a finite value. Does not flush {@code out}. */
+  public void encode(Batch batch, OutputStream out) throws IOException {
+    text.size = 0;
+    mostLabels = 0;
+    longestLabelValue = 0;
+    if (lineStarts.size() > 1000) {
+      lineStarts.clear();
+    }
+    for (Batch.Entry entry : batch) {
+      encodeEntry(entry, out);
+    }
+    drain(out);
+  }
+
+  /** The most labels of a series in the last batch, its name included. */
+  public int mostLabels() {
+    return mostLabels;
+  }
+
+  /** The bytes of the longest label value in the last batch. */
+  public int longestLabelValue() {
+    return longestLabelValue;
+  }
+
+  private void encodeEntry(Batch.Entry entry, OutputStream out) throws IOException {
+    encodeLabels(entry.labels());
+    List<String> names = entry.names();
+    for (int from = 0; from < entry.size(); from += MAX_POINTS_PER_LINE) {
+      int count = Math.min(MAX_POINTS_PER_LINE, entry.size() - from);
+      encodeTimes(entry, from, count);
+      for (int output = 0; output < names.size(); output++) {
+        encodeLine(entry, output, lineStart(names.get(output)), from, count);
+        if (text.size >= PIECE_BYTES) {
+          drain(out);
+        }
+      }
+    }
+  }
+
+  private void drain(OutputStream out) throws IOException {
+    out.write(text.array, 0, text.size);
+    text.size = 0;
+  }
+
+  private byte[] lineStart(String name) {
+    byte[] start = lineStarts.get(name);
+    if (start == null) {
+      byte[] raw = name.getBytes(UTF_8);
+      start = Arrays.copyOf(LINE_START, LINE_START.length + 6 * raw.length);
+      int at = LINE_START.length;
+      for (byte b : raw) {
+        at = escape(b, start, at);
+      }
+      start = Arrays.copyOf(start, at);
+      lineStarts.put(name, start);
+    }
+    return start;
+  }
+
+  /** The text from the name's closing quote up to the first value. */
+  private void encodeLabels(Labels source) {
+    int length = source.encodedLength();
+    byte[] raw = rawLabels.reserve(length);
+    source.encodeTo(raw, 0);
+    labels.size = 0;
+    byte[] out = labels.reserve(6 * length);
+    int at = 0;
+    int fields = 0;
+    for (int i = 0; i < length; i++, fields++) {
+      boolean isValue = (fields & 1) == 1;
+      out[at] = '"';
+      out[at + 1] = (byte) (isValue ? ':' : ',');
+      out[at + 2] = '"';
+      at += 3;
+      int start = i;
+      for (byte b; (b = raw[i]) != Labels.END; i++) {
+        at = escape(b, out, at);
+      }
+      longestLabelValue = Math.max(longestLabelValue, isValue ? i - start : 0);
+    }
+    mostLabels = Math.max(mostLabels, fields / 2 + 1);
+    labels.size = at;
+    labels.add(VALUES_START);
+  }
+
+  private static int escape(byte b, byte[] out, int at) {
+    if ((b & 0xE0) != 0 && b != '"' && b != '\\') {
+      out[at] = b;
+      return at + 1;
+    }
+    return escapeSpecial(b, out, at);
+  }
+
+  private static int escapeSpecial(byte b, byte[] out, int at) {
+    out[at] = '\\';
+    if (b >= ' ') {
+      out[at + 1] = b;
+      return at + 2;
+    }
+    out[at + 1] = 'u';
+    out[at + 2] = '0';
+    out[at + 3] = '0';
+    out[at + 4] = (byte) ('0' + (b >> 4));
+    out[at + 5] = (byte) Character.forDigit(b & 15, 16);
+    return at + 6;
+  }
+
+  private void encodeTimes(Batch.Entry entry, int from, int count) {
+    byte[] out = times.reserve(count * Numbers.ROOM);
+    int at = 0;
+    for (int i = 0; i < count; i++) {
+      at = Numbers.writeWhole(entry.time(from + i), out, at);
+      out[at++] = ',';
+      timeStarts[i + 1] = at;
+    }
+  }
+
+  private void encodeLine(Batch.Entry entry, int output, byte[] start, int from, int count) {
+    int fixed = start.length + labels.size + TIMES_START.length + timeStarts[count];
+    byte[] out = text.reserve(fixed + (count + 1) * Numbers.ROOM);
+    int at = copy(start, start.length, out, text.size);
+    at = copy(labels.array, labels.size, out, at);
+    int finite = 0;
+    for (int i = 0; i < count; i++) {
+      double value = entry.value(output, from + i);
+      if (Double.isFinite(value)) {
+        at = Numbers.write(value, out, at);
+        out[at++] = ',';
+        finite++;
+      }
+    }
+    if (finite == 0) {
+      return;
+    }
+    // Each list's closing bracket goes over its last comma.
+    at = copy(TIMES_START, TIMES_START.length, out, at - 1);
+    at =
+        finite == count
+            ? copy(times.array, timeStarts[count], out, at)
+            : copyTimesOfFinite(entry, output, from, count, at);
+    out[at - 1] = ']';
+    out[at] = '}';
+    out[at + 1] = '\n';
+    text.size = at + 2;
+  }
+
+  private int copyTimesOfFinite(Batch.Entry entry, int output, int from, int count, int at) {
+    int run = 0;
+    for (int i = 0; i <= count; i++) {
+      if (i == count || !Double.isFinite(entry.value(output, from + i))) {
+        int length = timeStarts[i] - timeStarts[run];
+        System.arraycopy(times.array, timeStarts[run], text.array, at, length);
+        at += length;
+        run = i + 1;
+      }
+    }
+    return at;
+  }
+
+  private static int copy(byte[] source, int length, byte[] out, int at) {
+    System.arraycopy(source, 0, out, at, length);
+    return at + length;
+  }
+}
