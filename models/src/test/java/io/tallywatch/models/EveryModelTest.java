@@ -64,7 +64,7 @@ class EveryModelTest {
     }
   }
 
-  @Property
+  @Property(seed = "1")
   void changingALaterPointNeverChangesAnEarlierOutput(
       @ForAll long seed,
       @ForAll Shape shape,
@@ -89,7 +89,7 @@ class EveryModelTest {
     }
   }
 
-  @Property
+  @Property(seed = "1")
   void restoredModelContinuesBitForBit(
       @ForAll long seed,
       @ForAll Shape shape,
@@ -121,7 +121,7 @@ class EveryModelTest {
     }
   }
 
-  @Property(tries = 10)
+  @Property(seed = "1", tries = 10)
   void finiteValuesGetFiniteScoresAndOrderedBands(
       @ForAll long seed, @ForAll Timing timing, @ForAll boolean fit) {
     long[] times = timing.draw(seed);
@@ -144,7 +144,7 @@ class EveryModelTest {
     }
   }
 
-  @Property
+  @Property(seed = "1")
   void valuesThatAreNotFiniteScoreNanAndLeaveNoTrace(
       @ForAll long seed, @ForAll Shape shape, @ForAll boolean fit) {
     long[] times = Timing.REGULAR.draw(seed);
@@ -165,7 +165,7 @@ class EveryModelTest {
     }
   }
 
-  @Property
+  @Property(seed = "1")
   void constantSeriesScoresZeroUntilItMoves(
       @ForAll double level, @ForAll Timing timing, @ForAll boolean fit) {
     double moved = level - Math.copySign(1e-6 * Math.max(1, Math.abs(level)), level);

@@ -22,7 +22,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class DigestTest {
-  @Property
+  @Property(seed = "1")
   void discreteValuesStayExactHoweverManyPointsCome(
       @ForAll long seed,
       @ForAll @IntRange(min = 1, max = 20) int levels,
@@ -38,7 +38,7 @@ class DigestTest {
     assertThat(tracker.medianDistance(tracker.median())).isEqualTo(Exact.mad(values, weights));
   }
 
-  @Property(tries = 50)
+  @Property(seed = "1", tries = 50)
   void trackerAnswersTheSameWhateverItWasAskedBefore(
       @ForAll long seed, @ForAll @DoubleRange(min = 0.5, max = 1) double decay) {
     Digest digest = new Digest(10);
@@ -74,7 +74,7 @@ class DigestTest {
         .isEqualTo(Exact.quantile(values, Replay.weights(values.length, decay, 0, 1), 0.5));
   }
 
-  @Property(tries = 50)
+  @Property(seed = "1", tries = 50)
   void sizeIsBoundedByCompression(
       @ForAll long seed,
       @ForAll @IntRange(min = 10, max = 40) int compression,

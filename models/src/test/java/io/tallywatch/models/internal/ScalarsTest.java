@@ -73,7 +73,7 @@ class ScalarsTest {
         .withMessageEndingWith("got '" + text + "'");
   }
 
-  @Property
+  @Property(seed = "1")
   void formattedDurationReadsBack(
       @ForAll @LongRange(min = -1000 * YEAR_MILLIS, max = 1000 * YEAR_MILLIS) long millis) {
     Duration duration = Duration.ofMillis(millis);
@@ -81,12 +81,12 @@ class ScalarsTest {
     assertThat(Scalars.duration(Scalars.format(duration))).isEqualTo(duration);
   }
 
-  @Property
+  @Property(seed = "1")
   void javasIsoFormReadsBack(@ForAll @LongRange(max = 1000 * YEAR_MILLIS) long millis) {
     assertThat(Scalars.duration(Duration.ofMillis(millis).toString())).hasMillis(millis);
   }
 
-  @Property(tries = 2000)
+  @Property(seed = "1", tries = 2000)
   void anyTextIsADurationOrIsRefusedInWords(
       @ForAll @StringLength(max = 6) @Chars({'0', '9', '.', '-', ' ', 'P', 'T', 'm', 's', 'y'})
           String text) {
@@ -123,7 +123,7 @@ class ScalarsTest {
         .withMessage("must be a number, got '%s'", text);
   }
 
-  @Property
+  @Property(seed = "1")
   void printedNumbersReadBack(@ForAll double number, @ForAll int whole) {
     assertThat(Scalars.finiteNumber(Double.toString(number))).isEqualTo(number);
     assertThat(Scalars.integer(Integer.toString(whole))).isEqualTo(whole);

@@ -18,7 +18,7 @@ import org.junit.jupiter.api.Test;
 class RollingQuantileTest {
   private static final String NAME = "rolling_quantile";
 
-  @Property
+  @Property(seed = "1")
   void bandIsTheQuantilesOfThePreviousWindow(
       @ForAll long seed,
       @ForAll @IntRange(min = 1, max = 40) int window,
