@@ -7,7 +7,7 @@ import java.time.Duration;
 import java.util.List;
 
 /**
- * How a {@code QueryRangeSource} asks its server.
+ * How a {@link QueryRangeSource} asks its server.
  *
  * <pre>{@code
  * QueryRangeSettings.of(Connection.to("http://vmselect:8481").withTenant("7"))

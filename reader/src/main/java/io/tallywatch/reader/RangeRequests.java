@@ -1,0 +1,69 @@
+package io.tallywatch.reader;
+
+import io.tallywatch.core.Query;
+import io.tallywatch.core.TimeRange;
+import io.tallywatch.core.internal.Urls;
+import java.math.BigDecimal;
+import java.util.List;
+import okhttp3.FormBody;
+import okhttp3.HttpUrl;
+import okhttp3.Request;
+
+/** Writes range queries as HTTP requests. */
+final class RangeRequests {
+  /** Proxies commonly refuse a request line of 4 or 8 KiB. */
+  private static final int MAX_GET_CHARS = 2000;
+
+  private final QueryRangeSettings settings;
+  private final Urls urls;
+  private final boolean gzip;
+
+  RangeRequests(QueryRangeSettings settings, Urls urls) {
+    this.settings = settings;
+    this.urls = urls;
+    this.gzip =
+        switch (settings.compression()) {
+          case AUTO -> !urls.isLoopback();
+          case GZIP -> true;
+          case NONE -> false;
+        };
+  }
+
+  Request build(Query query, TimeRange range, List<String> filters) {
+    long step = query.step().toMillis();
+    FormBody.Builder builder =
+        new FormBody.Builder()
+            .add("query", query.expr())
+            .add("start", seconds(range.from()))
+            .add("end", seconds(range.to()))
+            .add("step", step % 1000 == 0 ? Long.toString(step / 1000) : step + "ms")
+            // VictoriaMetrics' cache shifts times, and would be filled with ranges read only once.
+            .add("nocache", "1")
+            .add("deny_partial_response", "1")
+            .add("latency_offset", Math.max(1, settings.latencyOffset().toMillis()) + "ms");
+    filters.forEach(filter -> builder.add("extra_filters[]", filter));
+    FormBody form = builder.build();
+
+    HttpUrl url = urls.select(settings.queryRangePath(), query.tenant());
+    HttpUrl.Builder withForm = url.newBuilder();
+    for (int i = 0; i < form.size(); i++) {
+      withForm.addQueryParameter(form.name(i), form.value(i));
+    }
+    HttpUrl get = withForm.build();
+    Request.Builder request =
+        get.toString().length() <= MAX_GET_CHARS
+            ? new Request.Builder().url(get)
+            : new Request.Builder().url(url).post(form);
+    return request.header("Accept-Encoding", gzip ? "gzip" : "identity").build();
+  }
+
+  /**
+   * VictoriaMetrics reads a time as a double and cuts it to milliseconds, which can lose one. A
+   * further 0.2 ms prevents that, and Prometheus rounds it away.
+   */
+  private static String seconds(long millis) {
+    return millis % 1000 == 0
+        ? Long.toString(millis / 1000)
+        : BigDecimal.valueOf(millis, 3).toPlainString() + "2";
+  }
+}

@@ -1,0 +1,160 @@
+package io.tallywatch.reader.internal;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import ch.randelshofer.fastdoubleparser.JsonDoubleParser;
+import io.tallywatch.core.Series;
+import io.tallywatch.core.TimeRange;
+import java.io.IOException;
+
+/** Reads a {@code values} array, allocating nothing for points in the form that servers write. */
+final class PointsParser {
+  private static final int MAX_SECONDS_DIGITS = 12;
+  private static final double MAX_SECONDS = 1e12;
+
+  /** Integers of this many digits are exact doubles, so one division rounds them correctly. */
+  private static final int EXACT_DIGITS = 15;
+
+  private static final double[] POWERS_OF_TEN = {
+    1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15
+  };
+
+  private final JsonScanner json;
+  private final long from;
+  private final long to;
+  private long previous;
+
+  PointsParser(JsonScanner json, TimeRange kept) {
+    this.json = json;
+    this.from = kept.from();
+    this.to = kept.to();
+  }
+
+  void parse(Series series) throws IOException {
+    previous = series.size() == 0 ? Long.MIN_VALUE : series.time(series.size() - 1);
+    for (boolean more = json.begin('[', ']'); more; more = json.more(']')) {
+      if (!compactPoint(series)) {
+        anyPoint(series);
+      }
+    }
+  }
+
+  /** Takes a point such as {@code [1700000000.25,"-1.5"]}, or takes nothing and returns false. */
+  private boolean compactPoint(Series series) throws IOException {
+    byte[] buffer = json.buffer;
+    int at = json.position;
+    if (buffer[at++] != '[') {
+      return false;
+    }
+    int first = at;
+    long time = 0;
+    int digit;
+    for (; (digit = buffer[at] - '0') >= 0 && digit <= 9; at++) {
+      time = time * 10 + digit;
+    }
+    if (at == first || at - first > MAX_SECONDS_DIGITS) {
+      return false;
+    }
+    time *= 1000;
+    if (buffer[at] == '.') {
+      at++;
+      for (long unit = 100; unit > 0 && (digit = buffer[at] - '0') >= 0 && digit <= 9; at++) {
+        time += unit * digit;
+        unit /= 10;
+      }
+    }
+    if (buffer[at++] != ',' || buffer[at++] != '"') {
+      return false;
+    }
+
+    int text = at;
+    boolean negative = buffer[at] == '-';
+    first = negative ? ++at : at;
+    long mantissa = 0;
+    for (; (digit = buffer[at] - '0') >= 0 && digit <= 9; at++) {
+      mantissa = mantissa * 10 + digit;
+    }
+    int wholeDigits = at - first;
+    int decimals = 0;
+    if (buffer[at] == '.') {
+      first = ++at;
+      for (; (digit = buffer[at] - '0') >= 0 && digit <= 9; at++) {
+        mantissa = mantissa * 10 + digit;
+      }
+      decimals = at - first;
+    }
+    double value;
+    if (buffer[at] == '"' && wholeDigits > 0 && wholeDigits + decimals <= EXACT_DIGITS) {
+      value = (double) mantissa / POWERS_OF_TEN[decimals];
+      value = negative ? -value : value;
+    } else {
+      while (buffer[at] > '"' && buffer[at] != '\\') {
+        at++;
+      }
+      if (buffer[at] != '"') {
+        return false;
+      }
+      value = value(buffer, text, at - text);
+    }
+    if (buffer[at + 1] != ']') {
+      return false;
+    }
+    json.position = at + 2;
+    add(series, time, value);
+    return true;
+  }
+
+  private void anyPoint(Series series) throws IOException {
+    json.expect('[');
+    long time = time(json.word());
+    json.expect(',');
+    byte[] text = json.string().getBytes(UTF_8);
+    json.expect(']');
+    add(series, time, value(text, 0, text.length));
+  }
+
+  private long time(String word) throws IOException {
+    try {
+      double seconds = JsonDoubleParser.parseDouble(word);
+      if (Math.abs(seconds) < MAX_SECONDS) {
+        return Math.round(seconds * 1000);
+      }
+    } catch (NumberFormatException e) {
+      throw json.malformed("a time");
+    }
+    throw json.malformed("a time in seconds");
+  }
+
+  private double value(byte[] bytes, int start, int length) throws IOException {
+    if (length == 3 && bytes[start] == 'N' && bytes[start + 1] == 'a' && bytes[start + 2] == 'N') {
+      return Double.NaN;
+    }
+    int end = start + length;
+    if (length >= 3 && bytes[end - 1] == 'f' && bytes[end - 2] == 'n' && bytes[end - 3] == 'I') {
+      if (length == 3 || (length == 4 && bytes[start] == '+')) {
+        return Double.POSITIVE_INFINITY;
+      }
+      if (length == 4 && bytes[start] == '-') {
+        return Double.NEGATIVE_INFINITY;
+      }
+    }
+    try {
+      return JsonDoubleParser.parseDouble(bytes, start, length);
+    } catch (NumberFormatException e) {
+      throw json.malformed("a numeric value");
+    }
+  }
+
+  private void add(Series series, long time, double value) throws IOException {
+    if (time < previous) {
+      throw json.malformed("points in time order");
+    }
+    previous = time;
+    if (from <= time && time <= to) {
+      if (series.size() == MatrixParser.MAX_POINTS) {
+        throw JsonScanner.overLimit("a series of more than a million points");
+      }
+      series.add(time, value);
+    }
+  }
+}
