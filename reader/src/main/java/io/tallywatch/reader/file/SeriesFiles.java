@@ -36,7 +36,7 @@ public final class SeriesFiles {
     try {
       String head = file.head();
       if (!JsonLines.isStartOf(head)) {
-        throw file.error("this is not a JSON-line file");
+        return CsvTable.read(file, head, options, budget);
       }
       warnOfCsvOptions(file, options);
       return JsonLines.read(file, budget);
