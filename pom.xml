@@ -198,9 +198,8 @@
             <properties>
               <configurationParameters>
                 jqwik.database =
-                jqwik.seeds.default = 1
                 jqwik.tries.default = 200
-                jqwik.reporting.onlyFailures = true
+                jqwik.reporting.onlyfailures = true
               </configurationParameters>
             </properties>
           </configuration>
