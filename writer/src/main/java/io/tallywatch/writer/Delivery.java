@@ -111,10 +111,20 @@ final class Delivery {
       verdict = send(whole, range);
     }
     if (!verdict.stored()) {
-      List<Group> faulty = sendSoundSeries(group, range);
-      List<TimeRange> windows = windows(faulty, range);
-      if (windows.size() > 1) {
-        windows.forEach(window -> send(faulty, window));
+      sendByTime(sendSoundSeries(group, range), range);
+    }
+  }
+
+  /** Keeps the groups as far apart as the requests allow, so that one does not sink the others. */
+  private void sendByTime(List<Group> groups, TimeRange range) {
+    List<TimeRange> windows = windows(groups, range);
+    if (windows.size() < 2) {
+      return;
+    }
+    int parts = Math.min(groups.size(), STAGE_REQUESTS / windows.size());
+    for (TimeRange window : windows) {
+      for (int i = 0; i < parts; i++) {
+        send(groups.subList(i * groups.size() / parts, (i + 1) * groups.size() / parts), window);
       }
     }
   }

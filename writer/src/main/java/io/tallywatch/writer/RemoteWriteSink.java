@@ -17,6 +17,7 @@ import okhttp3.HttpUrl;
 import okhttp3.MediaType;
 import okhttp3.Request;
 import okhttp3.RequestBody;
+import okio.BufferedSink;
 
 /**
  * Writes by Prometheus remote write 1.0, which VictoriaMetrics takes too. Thread-safe.
@@ -64,7 +65,7 @@ public final class RemoteWriteSink implements Sink {
             .url(url)
             .header("Content-Encoding", "snappy")
             .header("X-Prometheus-Remote-Write-Version", "0.1.0")
-            .post(RequestBody.create(body.array(), PROTOBUF, body.arrayOffset(), body.limit()))
+            .post(new Body(body))
             .build();
     return endpoint.retry(retries, () -> endpoint.call(request, RemoteWriteSink::judge));
   }
@@ -103,5 +104,33 @@ public final class RemoteWriteSink implements Sink {
   @Override
   public String toString() {
     return "remote write to " + endpoint;
+  }
+
+  /** Written in pieces that fit Okio's pool; given all at once, it would allocate a copy. */
+  private static final class Body extends RequestBody {
+    private static final int PIECE_BYTES = 32 * 1024;
+
+    private final ByteBuffer bytes;
+
+    Body(ByteBuffer bytes) {
+      this.bytes = bytes;
+    }
+
+    @Override
+    public MediaType contentType() {
+      return PROTOBUF;
+    }
+
+    @Override
+    public long contentLength() {
+      return bytes.limit();
+    }
+
+    @Override
+    public void writeTo(BufferedSink sink) throws IOException {
+      for (int at = 0; at < bytes.limit(); at += PIECE_BYTES) {
+        sink.write(bytes.slice(at, Math.min(PIECE_BYTES, bytes.limit() - at)));
+      }
+    }
   }
 }

@@ -6,6 +6,9 @@ import io.tallywatch.core.Batch;
 import io.tallywatch.core.Labels;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -19,8 +22,12 @@ import java.util.Map;
 public final class JsonLinesEncoder {
   public static final int MAX_POINTS_PER_LINE = 10_000;
 
-  /** Text leaves in pieces of about this size, so a batch is never in memory as text. */
+  /** Text leaves in pieces: a batch is never in memory as text, and Okio's pool holds a piece. */
   private static final int PIECE_BYTES = 32 * 1024;
+
+  private static final long ONES = 0x0101_0101_0101_0101L;
+  private static final VarHandle EIGHT_BYTES =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
   private static final byte[] LINE_START = "{\"metric\":{\"__name__\":\"".getBytes(UTF_8);
   private static final byte[] VALUES_START = "\"},\"values\":[".getBytes(UTF_8);
@@ -46,7 +53,7 @@ public final class JsonLinesEncoder {
     for (Batch.Entry entry : batch) {
       encodeEntry(entry, out);
     }
-    drain(out);
+    out.write(text.array, 0, text.size);
   }
 
   /** The most labels of a series in the last batch, its name included. */
@@ -75,8 +82,12 @@ public final class JsonLinesEncoder {
   }
 
   private void drain(OutputStream out) throws IOException {
-    out.write(text.array, 0, text.size);
-    text.size = 0;
+    int at = 0;
+    for (; text.size - at >= PIECE_BYTES; at += PIECE_BYTES) {
+      out.write(text.array, at, PIECE_BYTES);
+    }
+    text.size -= at;
+    System.arraycopy(text.array, at, text.array, 0, text.size);
   }
 
   private byte[] lineStart(String name) {
@@ -97,10 +108,10 @@ public final class JsonLinesEncoder {
   /** The text from the name's closing quote up to the first value. */
   private void encodeLabels(Labels source) {
     int length = source.encodedLength();
-    byte[] raw = rawLabels.reserve(length);
+    byte[] raw = rawLabels.reserve(length + Long.BYTES);
     source.encodeTo(raw, 0);
     labels.size = 0;
-    byte[] out = labels.reserve(6 * length);
+    byte[] out = labels.reserve(6 * length + Long.BYTES);
     int at = 0;
     int fields = 0;
     for (int i = 0; i < length; i++, fields++) {
@@ -110,8 +121,16 @@ public final class JsonLinesEncoder {
       out[at + 2] = '"';
       at += 3;
       int start = i;
-      for (byte b; (b = raw[i]) != Labels.END; i++) {
-        at = escape(b, out, at);
+      while (raw[i] != Labels.END) {
+        long word = (long) EIGHT_BYTES.get(raw, i);
+        int plain = plainBytes(word);
+        if (plain == 0) {
+          at = escape(raw[i++], out, at);
+        } else {
+          EIGHT_BYTES.set(out, at, word);
+          at += plain;
+          i += plain;
+        }
       }
       longestLabelValue = Math.max(longestLabelValue, isValue ? i - start : 0);
     }
@@ -120,15 +139,26 @@ public final class JsonLinesEncoder {
     labels.add(VALUES_START);
   }
 
+  /** How many bytes, from the lowest, neither need an escape nor end a field. */
+  private static int plainBytes(long word) {
+    long special =
+        below(word, ' ')
+            | below(word ^ ('"' * ONES), 1)
+            | below(word ^ ('\\' * ONES), 1)
+            | below(~word, 1);
+    return Long.numberOfTrailingZeros(special) >>> 3;
+  }
+
+  /** Marks the lowest byte that is under {@code limit}; marks above that one mean nothing. */
+  private static long below(long word, int limit) {
+    return (word - limit * ONES) & ~word & (ONES << 7);
+  }
+
   private static int escape(byte b, byte[] out, int at) {
     if ((b & 0xE0) != 0 && b != '"' && b != '\\') {
       out[at] = b;
       return at + 1;
     }
-    return escapeSpecial(b, out, at);
-  }
-
-  private static int escapeSpecial(byte b, byte[] out, int at) {
     out[at] = '\\';
     if (b >= ' ') {
       out[at + 1] = b;
