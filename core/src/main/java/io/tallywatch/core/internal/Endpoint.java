@@ -86,7 +86,8 @@ public final class Endpoint implements AutoCloseable {
     } catch (IOException e) {
       throw isClosed()
           ? closedFailure(e)
-          : Failures.of(e, request.url(), connection.timeout(), reply != null);
+          : Failures.of(
+              e, reply == null ? toString() : reply.url(), connection.timeout(), reply != null);
     } finally {
       if (reply != null) {
         reply.release(call);

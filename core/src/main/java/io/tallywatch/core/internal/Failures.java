@@ -19,7 +19,6 @@ import java.time.Duration;
 import javax.net.ssl.SSLException;
 import javax.net.ssl.SSLHandshakeException;
 import javax.net.ssl.SSLPeerUnverifiedException;
-import okhttp3.HttpUrl;
 
 /** Gives each network failure and HTTP status its kind, and a message with the way out. */
 final class Failures {
@@ -27,9 +26,9 @@ final class Failures {
 
   private record Advice(ErrorKind kind, String text) {}
 
-  static TallywatchException of(IOException e, HttpUrl url, Duration timeout, boolean inBody) {
+  static TallywatchException of(IOException e, String url, Duration timeout, boolean inBody) {
     Advice advice = advise(e, timeout, inBody);
-    return new TallywatchException(advice.kind(), Urls.redact(url) + " " + advice.text(), e);
+    return new TallywatchException(advice.kind(), url + " " + advice.text(), e);
   }
 
   static TallywatchException of(int status, String url, String words, boolean sentCredentials) {

@@ -86,8 +86,10 @@ final class Pem {
               default -> publicKey.getAlgorithm();
             });
     signature.initSign(privateKey);
+    signature.update((byte) 1);
     byte[] signed = signature.sign();
     signature.initVerify(publicKey);
+    signature.update((byte) 1);
     if (!signature.verify(signed)) {
       throw new GeneralSecurityException("the keys are not a pair");
     }

@@ -12,13 +12,6 @@ final class PointsParser {
   private static final int MAX_SECONDS_DIGITS = 12;
   private static final double MAX_SECONDS = 1e12;
 
-  /** Integers of this many digits are exact doubles, so one division rounds them correctly. */
-  private static final int EXACT_DIGITS = 15;
-
-  private static final double[] POWERS_OF_TEN = {
-    1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15
-  };
-
   private final JsonScanner json;
   private final long from;
   private final long to;
@@ -83,11 +76,11 @@ final class PointsParser {
       }
       decimals = at - first;
     }
-    double value;
-    if (buffer[at] == '"' && wholeDigits > 0 && wholeDigits + decimals <= EXACT_DIGITS) {
-      value = (double) mantissa / POWERS_OF_TEN[decimals];
-      value = negative ? -value : value;
-    } else {
+    boolean plain =
+        buffer[at] == '"' && wholeDigits > 0 && wholeDigits + decimals <= Decimals.MAX_DIGITS;
+    double value = plain ? Decimals.toDouble(mantissa, decimals) : Double.NaN;
+    value = negative ? -value : value;
+    if (Double.isNaN(value)) {
       while (buffer[at] > '"' && buffer[at] != '\\') {
         at++;
       }
