@@ -35,7 +35,7 @@ final class CsvTable {
     Layout layout = Layout.of(file, Sample.of(file, head), options);
     CsvTable table = new CsvTable(file, options, budget, layout);
     List<Series> series = table.convert(table.survey());
-    table.warnOfRepeatedTimes(series);
+    Doubts.warn(file, series);
     return series;
   }
 
@@ -130,22 +130,6 @@ final class CsvTable {
       group[i].add(time, values.get(i).read(row));
       if (times.isInRepeatedHour()) {
         group[i].markRepeatedHour();
-      }
-    }
-  }
-
-  private void warnOfRepeatedTimes(List<Series> all) {
-    for (Series series : all) {
-      int repeats = 0;
-      for (int i = 1; i < series.size(); i++) {
-        repeats += series.time(i) == series.time(i - 1) ? 1 : 0;
-      }
-      if (repeats * 2 >= series.size()) {
-        file.warn(
-            ("%d of the %d rows of %s repeat a time; check that the times kept their seconds, and"
-                    + " that columns meant as labels hold text, not numbers")
-                .formatted(repeats, series.size(), series.labels()));
-        return;
       }
     }
   }

@@ -12,6 +12,7 @@ import io.tallywatch.core.Labels;
 import io.tallywatch.core.Series;
 import io.tallywatch.core.TallywatchException;
 import java.io.IOException;
+import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -25,7 +26,7 @@ import java.util.regex.Pattern;
 final class JsonLines {
   // A brace alone could also open a CSV header such as {job="a"}.
   private static final Pattern START =
-      Pattern.compile("\\s*+\\[?\\s*+\\{\\s*+(\"[^\"]*+\"\\s*+:|})");
+      Pattern.compile("(\\s*+(#|//|```).*+)*+\\s*+\\[?\\s*+\\{\\s*+(\"[^\"]*+\"\\s*+:|})");
   private static final String SHAPE =
       "; each line must be {\"metric\":{...},\"values\":[...],\"timestamps\":[...]},"
           + " as /api/v1/export writes it";
@@ -53,10 +54,12 @@ final class JsonLines {
     JsonFactory factory =
         JsonFactory.builder()
             .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
+            .enable(JsonReadFeature.ALLOW_YAML_COMMENTS, JsonReadFeature.ALLOW_JAVA_COMMENTS)
+            .enable(JsonReadFeature.ALLOW_TRAILING_COMMA)
             .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
             .enable(StreamReadFeature.USE_FAST_DOUBLE_PARSER)
             .build();
-    try (JsonParser json = factory.createParser(file.open())) {
+    try (JsonParser json = factory.createParser(new BareInfinities(file.open()))) {
       return new JsonLines(file, budget, json).readAll();
     }
   }
@@ -78,7 +81,21 @@ final class JsonLines {
     if (series.isEmpty()) {
       throw file.error("the file holds no points");
     }
-    return series.values().stream().map(points -> points.toSeries(ZoneOffset.UTC)).toList();
+    List<Series> all =
+        series.values().stream().map(points -> points.toSeries(ZoneOffset.UTC)).toList();
+    checkUnit(all);
+    return all;
+  }
+
+  /** Recent times in another unit would pass for early 1970, or for thousands of years hence. */
+  private void checkUnit(List<Series> all) {
+    long first = all.stream().mapToLong(s -> s.time(0)).min().orElseThrow();
+    long last = all.stream().mapToLong(s -> s.time(s.size() - 1)).max().orElseThrow();
+    if ((first >= 1e9 && last < 1e10) || last >= 1e14) {
+      throw file.error(
+          "timestamp %d would be %s; write timestamps in Unix milliseconds"
+              .formatted(last, Instant.ofEpochMilli(last)));
+    }
   }
 
   private void readLine() throws IOException {

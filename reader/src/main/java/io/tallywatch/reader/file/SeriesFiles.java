@@ -44,6 +44,10 @@ public final class SeriesFiles {
       throw file.error(e);
     } catch (UncheckedIOException e) {
       throw file.error(Objects.requireNonNull(e.getCause()));
+    } catch (OutOfMemoryError e) {
+      // The budget cannot know what else is on the heap. All that was read is garbage by now.
+      throw file.error(
+          "the file does not fit in memory; split it, or give Java a larger heap (-Xmx)");
     }
   }
 

@@ -30,6 +30,34 @@ class JsonLinesTest {
     assertThat(series.get(0).time(3)).isEqualTo(4000);
   }
 
+  @Test
+  void commentsAndTrailingCommasChangeNothing() {
+    assertThat(values(read("# exported~" + EXPORT.replace("]}", "],}"))))
+        .isEqualTo(values(read(EXPORT)));
+  }
+
+  @Test
+  void timestampsInAnotherUnitAreRefused() {
+    String line = "{\"metric\":{},\"values\":[1],\"timestamps\":[1704200700@]}";
+
+    assertThat(refusal(() -> read(line.replace("@", "")))).contains("1970", "milliseconds");
+    assertThat(refusal(() -> read(line.replace("@", "000000")))).contains("milliseconds");
+  }
+
+  @Test
+  void unquotedInfinitiesAreValuesAndQuotedOnesStayText() {
+    String line =
+        """
+        {"metric":{"a":"\\"+Inf\\\\","le":"+Inf"},"timestamps":[1,2,3,4,5,6],\
+        "values":[+Inf,-Inf,-Infinity,Infinity,NaN,100000000000000000000]}
+        """;
+
+    assertThat(values(read(line)))
+        .containsExactly(
+            "{a=\"\\\"+Inf\\\\\",le=\"+Inf\"}"
+                + " [Infinity, -Infinity, -Infinity, Infinity, NaN, 1.0E20]");
+  }
+
   @ParameterizedTest
   @CsvSource(
       delimiterString = " => ",

@@ -20,6 +20,7 @@ import java.util.Random;
 import java.util.logging.Handler;
 import java.util.logging.LogRecord;
 import java.util.logging.Logger;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import java.util.zip.GZIPInputStream;
@@ -80,6 +81,11 @@ class SeriesFilesTest {
     logger.addHandler(handler);
     try {
       read("time,v,note~1704200700,1,deploy~1704200700,2,~Total,3");
+      read("t,host,v~1704200700,db,1~1704200760,DB,2");
+      read(
+          IntStream.range(0, 20)
+              .mapToObj(i -> "1704200700,id%d,1~".formatted(i))
+              .collect(Collectors.joining()));
       read(
           "{\"metric\":{},\"values\":[1],\"timestamps\":[1]}",
           FileOptions.DEFAULT.withTimeColumn("t"));
@@ -89,6 +95,7 @@ class SeriesFilesTest {
 
     assertThat(String.join("\n", log))
         .contains("column 'note' is left out", "line 4 is left out", "1 of the 2 rows")
+        .contains("v{host=\"db\"} and v{host=\"DB\"}", "20 of the 20 series")
         .contains("--time-column (reader key time_column) has no effect");
   }
 
