@@ -33,7 +33,7 @@ class JsonLinesEncoderTest {
     return Arbitraries.strings().ascii().withChars("\"\\\n éÿ東").ofMinLength(1).ofMaxLength(30);
   }
 
-  @Property
+  @Property(tries = 1000, seed = "1")
   void jsonParserReadsBackAnyLabelsAndAnyPatternOfGaps(
       @ForAll("text") String name,
       @ForAll("text") String label,

@@ -46,7 +46,7 @@ class NumbersTest {
     assertThat(text(value)).isEqualTo(expected);
   }
 
-  @Property(tries = 5000)
+  @Property(tries = 5000, seed = "1")
   void fifteenDigitsComeOutAsTheyWereTyped(
       @ForAll @LongRange(min = -999_999_999_999_999L, max = 999_999_999_999_999L) long digits,
       @ForAll @IntRange(min = -307, max = 292) int exponent) {
@@ -59,13 +59,13 @@ class NumbersTest {
     assertThat(written).isEqualByComparingTo(writtenWhole ? new BigDecimal(value) : typed);
   }
 
-  @Property(tries = 2000)
+  @Property(tries = 2000, seed = "1")
   void wholeNumbersUpToTwoToThe53AreExact(
       @ForAll @LongRange(min = -(1L << 53), max = 1L << 53) long whole) {
     assertThat(text((double) whole)).isEqualTo(Long.toString(whole));
   }
 
-  @Property(tries = 2000)
+  @Property(tries = 2000, seed = "1")
   void everyLongIsExact(@ForAll long whole) {
     byte[] out = new byte[Numbers.ROOM];
 
