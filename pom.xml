@@ -25,6 +25,7 @@
     <module>reader</module>
     <module>writer</module>
     <module>engine</module>
+    <module>benchmarks</module>
   </modules>
 
   <properties>
