@@ -22,5 +22,18 @@
       <groupId>io.tallywatch</groupId>
       <artifactId>tallywatch-models</artifactId>
     </dependency>
+    <dependency>
+      <groupId>io.tallywatch</groupId>
+      <artifactId>tallywatch-reader</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.tallywatch</groupId>
+      <artifactId>tallywatch-writer</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.tallywatch</groupId>
+      <artifactId>tallywatch-testkit</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>
