@@ -25,6 +25,7 @@
     <module>reader</module>
     <module>writer</module>
     <module>engine</module>
+    <module>config</module>
     <module>benchmarks</module>
   </modules>
 

@@ -1,0 +1,121 @@
+package io.tallywatch.config;
+
+import io.tallywatch.core.Sink;
+import io.tallywatch.core.Source;
+import io.tallywatch.engine.Engine;
+import io.tallywatch.engine.MetricFormat;
+import io.tallywatch.engine.Watch;
+import java.lang.System.Logger.Level;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * A valid configuration. Immutable.
+ *
+ * <pre>{@code
+ * try (Engine engine = config.engine(config.openSource(), config.openSink()).build()) {
+ *   engine.start();
+ *   engine.await();
+ * }
+ * }</pre>
+ */
+public final class Config {
+  private final List<Watch> watches;
+  private final ReaderSettings reader;
+  private final int concurrentReads;
+  private final WriterSettings writer;
+  private final MetricFormat metricFormat;
+  private final ServerSettings server;
+  private final SettingsSection settings;
+  private final List<ConfigWarning> warnings;
+  private final List<ConfigWarning> notes;
+  private final RedactedYaml yaml;
+
+  Config(
+      List<Watch> watches,
+      ReaderSection reader,
+      WriterSection writer,
+      ServerSettings server,
+      SettingsSection settings,
+      Report report) {
+    this.watches = List.copyOf(watches);
+    this.reader = reader.settings();
+    this.concurrentReads = reader.workers();
+    this.writer = writer.settings();
+    this.metricFormat = writer.format();
+    this.server = server;
+    this.settings = settings;
+    this.warnings = report.warnings();
+    this.notes = report.notes();
+    this.yaml = new RedactedYaml(report.document().root(), report.unknown());
+  }
+
+  /** One for each model and each of its schedulers; empty if nothing is to run. */
+  public List<Watch> watches() {
+    return watches;
+  }
+
+  /** What probably does not do what its author meant, by file and line. */
+  public List<ConfigWarning> warnings() {
+    return warnings;
+  }
+
+  /** Remarks that need no action, such as on a tuning key that cannot change a result. */
+  public List<ConfigWarning> notes() {
+    return notes;
+  }
+
+  public ReaderSettings reader() {
+    return reader;
+  }
+
+  public WriterSettings writer() {
+    return writer;
+  }
+
+  public MetricFormat metricFormat() {
+    return metricFormat;
+  }
+
+  public ServerSettings server() {
+    return server;
+  }
+
+  /**
+   * Levels by logger name, such as {@code tallywatch.reader.vm}. Each holds for the loggers below
+   * it too; {@code tallywatch} stands for all.
+   */
+  public Map<String, Level> loggerLevels() {
+    return settings.loggerLevels();
+  }
+
+  public boolean restoreState() {
+    return settings.restoreState();
+  }
+
+  /** As {@link ReaderSettings#openSource}. */
+  public Source openSource() {
+    return reader.openSource();
+  }
+
+  /** As {@link WriterSettings#openSink}. */
+  public Sink openSink() {
+    return writer.openSink();
+  }
+
+  /** A builder that has the watches, the metric format and the numbers of workers. */
+  public Engine.Builder engine(Source source, Sink sink) {
+    Engine.Builder builder = Engine.builder().source(source).sink(sink).metricFormat(metricFormat);
+    watches.forEach(builder::watch);
+    if (concurrentReads > 0) {
+      builder.maxConcurrentReads(concurrentReads);
+    }
+    int workers = settings.workers();
+    return builder.fitThreads(workers > 0 ? workers : Runtime.getRuntime().availableProcessors());
+  }
+
+  /** The merged files as one, with placeholders expanded and secrets left out. */
+  public String toRedactedYaml() {
+    return yaml.text();
+  }
+}

@@ -1,0 +1,48 @@
+package io.tallywatch.config;
+
+import io.tallywatch.models.GroupModel;
+import io.tallywatch.models.Model;
+import io.tallywatch.models.Models;
+import io.tallywatch.models.Policy;
+import java.util.List;
+import java.util.function.Function;
+
+/** The keys of one model that say how to score, as opposed to what and when. */
+record ModelSection(
+    String name, Model model, Function<Policy, Policy> policy, List<String> groupBy) {
+
+  static ModelSection read(Section in, Models models) {
+    String name = in.text("class").orElse(Models.DEFAULT);
+    if (models.find(name).isEmpty()) {
+      refusePython(in, name, models);
+    }
+    Function<Policy, Policy> policy = Policies.ofModel(in);
+    List<String> groupBy = groupBy(in);
+    in.retired("ttl", Section.UNSUPPORTED);
+    Model model = models.create(name, in.keys());
+    if (!groupBy.isEmpty() && !(model instanceof GroupModel)) {
+      in.warn("groupby", "has no effect: %s judges each series on its own".formatted(name));
+      return new ModelSection(name, model, policy, List.of());
+    }
+    return new ModelSection(name, model, policy, groupBy);
+  }
+
+  private static List<String> groupBy(Section in) {
+    return in.keys().list("groupby", label -> label).orElse(List.of());
+  }
+
+  private static void refusePython(Section in, String name, Models models) {
+    String known = String.join(", ", models.names());
+    if (name.equals("arima") || name.equals("model.arima.ArimaModel")) {
+      throw in.error(
+          "class", "'%s' was removed from vmanomaly in 1.12; use one of %s".formatted(name, known));
+    }
+    boolean importPath = name.contains(".") && !name.startsWith("model.");
+    if (name.equals("custom") || name.startsWith("model.custom.") || importPath) {
+      throw in.error(
+          "class",
+          "'%s' is Python code, which cannot run here; port it to a Java ModelProvider, or use one of %s"
+              .formatted(name, known));
+    }
+  }
+}

@@ -1,0 +1,54 @@
+package io.tallywatch.config;
+
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.yaml.snakeyaml.DumperOptions;
+import org.yaml.snakeyaml.Yaml;
+
+/** Writes a merged config without its secrets. */
+final class RedactedYaml {
+  private final Map<String, @Nullable Object> root;
+  private final Set<List<String>> unknown;
+
+  /** The values of {@code unknown} keys are left out too: one may be a misspelt password. */
+  RedactedYaml(Map<String, @Nullable Object> root, Set<List<String>> unknown) {
+    this.root = root;
+    this.unknown = unknown;
+  }
+
+  String text() {
+    DumperOptions options = new DumperOptions();
+    options.setDefaultFlowStyle(DumperOptions.FlowStyle.BLOCK);
+    options.setNonPrintableStyle(DumperOptions.NonPrintableStyle.ESCAPE);
+    options.setSplitLines(false);
+    return new Yaml(options).dump(redact(root, List.of()));
+  }
+
+  private @Nullable Object redact(@Nullable Object value, List<String> path) {
+    String key = path.isEmpty() ? "" : path.get(path.size() - 1);
+    if (value == null) {
+      return null;
+    }
+    if (Secrets.isSecret(key) || unknown.contains(path)) {
+      return Secrets.REDACTED;
+    }
+    if (value instanceof Map) {
+      Map<String, @Nullable Object> map = new LinkedHashMap<>();
+      Document.copy(value)
+          .forEach(
+              (name, item) ->
+                  map.put(
+                      Placeholders.escape(Secrets.key(name)),
+                      redact(item, Document.join(path, List.of(name)))));
+      return map;
+    }
+    if (value instanceof List<?> list) {
+      return list.stream().map(item -> redact(item, path)).toList();
+    }
+    String text = value.toString();
+    return Placeholders.escape(Secrets.isUrl(key) ? Secrets.url(text) : text);
+  }
+}

@@ -1,0 +1,205 @@
+package io.tallywatch.config;
+
+import io.tallywatch.core.TallywatchException;
+import io.tallywatch.models.ParameterException;
+import io.tallywatch.models.Parameters;
+import io.tallywatch.models.internal.Scalars;
+import io.tallywatch.models.internal.Spelling;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.time.DateTimeException;
+import java.time.Duration;
+import java.time.ZoneId;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeSet;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
+
+/** One map of a config, whose errors and warnings know their file and line. */
+record Section(Report report, List<String> path, Parameters keys) {
+  static final String UNSUPPORTED = "is not supported in this release";
+
+  /** Runs {@code reader}, giving its {@link ParameterException} a place in this section. */
+  <T> T read(Function<Section, T> reader) {
+    try {
+      return reader.apply(this);
+    } catch (ParameterException e) {
+      String key = e.path().isEmpty() ? "" : e.path().get(0);
+      String hint = isPresent(key) ? "" : report.misspelling(this, key);
+      throw report.error(Document.join(path, e.path()), e.problem() + hint);
+    }
+  }
+
+  void run(Consumer<Section> reader) {
+    read(
+        section -> {
+          reader.accept(section);
+          return section;
+        });
+  }
+
+  /** Builds something that checks itself, and lays its complaint at {@code key}. */
+  <T> T blame(String key, Supplier<T> builder) {
+    try {
+      return builder.get();
+    } catch (TallywatchException e) {
+      String message = e.getMessage();
+      throw error(
+          key,
+          message.startsWith(key + " ")
+              ? message.substring(key.length() + 1)
+              : "is wrong: " + message);
+    }
+  }
+
+  /** A nested map, empty if absent. Call this once for a key. */
+  Section child(String key) {
+    Object value = keys.raw(key);
+    if (value != null && !(value instanceof Map)) {
+      throw error(key, "must be a map of keys and values, indented below it");
+    }
+    return report.section(pathTo(key), Document.copy(value));
+  }
+
+  /** The nested maps of a section whose keys are the user's aliases. */
+  Map<String, Section> children() {
+    Map<String, Section> children = new LinkedHashMap<>();
+    for (String alias : keys.keys()) {
+      if (alias.isBlank()) {
+        throw error(alias, "has an empty alias; give it a name");
+      }
+      children.put(alias, child(alias));
+    }
+    return children;
+  }
+
+  /** Whether the key is written, even with no value. Unlike a read, this does not make it valid. */
+  boolean isPresent(String key) {
+    return keys.keys().contains(key);
+  }
+
+  /** Makes keys valid ahead of their reading, so that none is taken for a misspelling. */
+  void allow(String... names) {
+    for (String name : names) {
+      keys.raw(name);
+    }
+  }
+
+  /** A value, where an empty one counts as absent: generated configs are full of those. */
+  <T> Optional<T> value(String key, Function<String, T> parser) {
+    return isSet(key) ? keys.value(key, parser) : Optional.empty();
+  }
+
+  Optional<String> text(String key) {
+    return value(key, text -> text);
+  }
+
+  Optional<Path> file(String key) {
+    return value(key, Section::toPath);
+  }
+
+  Optional<Duration> positiveDuration(String key) {
+    Optional<Duration> duration = value(key, Scalars::duration);
+    keys.require(key, duration.map(it -> it.toMillis() > 0).orElse(true), "must be above 0");
+    return duration;
+  }
+
+  int integer(String key, int fallback, int least) {
+    int value = value(key, Scalars::integer).orElse(fallback);
+    keys.require(key, value >= least, "must be %d or more".formatted(least));
+    return value;
+  }
+
+  ZoneId zone(ZoneId fallback) {
+    return value("tz", Section::toZone).orElse(fallback);
+  }
+
+  /** Refuses the section for lack of a key, unless {@code satisfied}. */
+  void need(String key, boolean satisfied, String example) {
+    if (!satisfied) {
+      throw missing(key, example);
+    }
+  }
+
+  /** Call this only once the section's other keys have been read or allowed. */
+  TallywatchException missing(String key, String example) {
+    String hint = report.misspelling(this, key);
+    return error(
+        key,
+        "is missing; add it, "
+            + example
+            + (hint.isEmpty() ? report.misspelling(this, "class") : hint));
+  }
+
+  TallywatchException unknownClass(String name, String... known) {
+    return error(
+        "class",
+        "'%s' is unknown%s (known: %s)"
+            .formatted(name, Spelling.hint(name, List.of(known)), String.join(", ", known)));
+  }
+
+  TallywatchException error(String key, String problem) {
+    return report.error(pathTo(key), problem);
+  }
+
+  /** Warns if the key has a value. */
+  void warn(String key, String message) {
+    if (isSet(key)) {
+      report.warn(pathTo(key), message);
+    }
+  }
+
+  /** Leaves a note if the key has a value. */
+  void note(String key, String message) {
+    if (isSet(key)) {
+      report.note(pathTo(key), message);
+    }
+  }
+
+  /** Warns of a key that should not be offered as the cure for a misspelling. */
+  void retired(String key, String message) {
+    if (isPresent(key)) {
+      warn(key, message);
+    }
+  }
+
+  /** Allows the keys of the section's class, and warns of those that only other classes have. */
+  void useOnly(List<String> own, List<String> all, String className) {
+    own.forEach(this::allow);
+    all.stream()
+        .filter(key -> !own.contains(key))
+        .forEach(key -> retired(key, "has no effect with class " + className));
+  }
+
+  boolean isSet(String key) {
+    Object value = keys.raw(key);
+    return value != null && !"".equals(value);
+  }
+
+  List<String> pathTo(String key) {
+    return Document.join(path, List.of(key));
+  }
+
+  static Path toPath(String text) {
+    try {
+      return Path.of(text);
+    } catch (InvalidPathException e) {
+      throw new IllegalArgumentException("must be a file's path: " + e.getReason(), e);
+    }
+  }
+
+  private static ZoneId toZone(String text) {
+    try {
+      return ZoneId.of(text.strip());
+    } catch (DateTimeException e) {
+      throw new IllegalArgumentException(
+          "must be a time zone such as Europe/Berlin, got '%s'%s"
+              .formatted(text, Spelling.hint(text, new TreeSet<>(ZoneId.getAvailableZoneIds()))),
+          e);
+    }
+  }
+}
