@@ -26,6 +26,7 @@
     <module>writer</module>
     <module>engine</module>
     <module>config</module>
+    <module>app</module>
     <module>benchmarks</module>
   </modules>
 

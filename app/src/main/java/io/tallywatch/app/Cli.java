@@ -1,0 +1,128 @@
+package io.tallywatch.app;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.tallywatch.app.console.Console;
+import io.tallywatch.app.console.Failures;
+import io.tallywatch.app.console.Logs;
+import io.tallywatch.app.demo.DemoCommand;
+import io.tallywatch.app.detect.DetectCommand;
+import io.tallywatch.app.run.CheckCommand;
+import io.tallywatch.app.run.RunCommand;
+import io.tallywatch.models.internal.Scalars;
+import java.io.IOException;
+import java.io.InputStream;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.Callable;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Help.Ansi;
+import picocli.CommandLine.ITypeConverter;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ParseResult;
+import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.TypeConversionException;
+
+/** Parses a command line, runs its command, and turns any failure into a message and a status. */
+@Command(
+    name = "tallywatch",
+    description = "Anomaly detection beside VictoriaMetrics or Prometheus.",
+    footer = {
+      "",
+      "With no command, the command is run. Each command has its own --help.",
+      "Exit status: 0 done, 1 failed while running, 2 bad usage, config or input."
+    })
+final class Cli {
+  @Option(
+      names = {"-h", "--help"},
+      usageHelp = true,
+      scope = ScopeType.INHERIT,
+      description = "Print this help.")
+  boolean help;
+
+  @Option(
+      names = "--version",
+      versionHelp = true,
+      scope = ScopeType.INHERIT,
+      description = "Print the version.")
+  boolean version;
+
+  @Option(
+      names = {"--log-level", "--loggerLevel", "--log_level"},
+      paramLabel = "LEVEL",
+      scope = ScopeType.INHERIT,
+      description = "DEBUG, INFO (default), WARNING, ERROR or FATAL. DEBUG adds stack traces.")
+  @Nullable String logLevel;
+
+  private Cli() {}
+
+  /** Returns the exit status. */
+  static int execute(List<String> args, Console console) {
+    try (Logs logs = new Logs(console)) {
+      try {
+        int status = new Cli().dispatch(args, console, logs);
+        if (console.out().checkError()) {
+          console.error("cannot write to standard output; its pipe is closed or its disk is full");
+          return Failures.FAILED;
+        }
+        return status;
+      } catch (ParameterException e) {
+        String command = e.getCommandLine().getCommandSpec().qualifiedName();
+        console.error("%s (see '%s --help')".formatted(e.getMessage(), command));
+        return Failures.BAD_USAGE;
+      } catch (Exception | VirtualMachineError | LinkageError e) {
+        return Failures.report(e, console);
+      }
+    }
+  }
+
+  private int dispatch(List<String> args, Console console, Logs logs) throws Exception {
+    CommandLine line =
+        new CommandLine(this)
+            .addSubcommand(new DemoCommand(console))
+            .addSubcommand(new RunCommand(console, logs))
+            .addSubcommand(new CheckCommand(console))
+            .addSubcommand(new DetectCommand(console))
+            .registerConverter(Duration.class, converter(Scalars::duration))
+            .setCaseInsensitiveEnumValuesAllowed(true)
+            .setOverwrittenOptionsAllowed(true)
+            .setPosixClusteredShortOptionsAllowed(false)
+            .setExpandAtFiles(false)
+            .setUsageHelpWidth(100);
+    ParseResult top = line.parseArgs(Arguments.normalize(args, line).toArray(String[]::new));
+    CommandLine chosen = (top.hasSubcommand() ? top.subcommand() : top).commandSpec().commandLine();
+    if (help) {
+      chosen.usage(console.out(), Ansi.OFF);
+      return 0;
+    }
+    if (version) {
+      console.out().println("tallywatch " + version());
+      return 0;
+    }
+    if (logLevel != null) {
+      logs.setLevel(logLevel);
+    }
+    return chosen.<Callable<Integer>>getCommand().call();
+  }
+
+  private static String version() throws IOException {
+    try (InputStream in = Objects.requireNonNull(Cli.class.getResourceAsStream("version.txt"))) {
+      return new String(in.readAllBytes(), UTF_8).strip();
+    }
+  }
+
+  private static <T> ITypeConverter<T> converter(Function<String, T> parser) {
+    return text -> {
+      try {
+        return parser.apply(text);
+      } catch (IllegalArgumentException e) {
+        throw new TypeConversionException(e.getMessage());
+      }
+    };
+  }
+}

@@ -1,0 +1,122 @@
+package io.tallywatch.app.console;
+
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.logging.Formatter;
+import java.util.logging.Handler;
+import java.util.logging.Level;
+import java.util.logging.LogRecord;
+import java.util.logging.Logger;
+import java.util.logging.SimpleFormatter;
+
+/** Sends the JVM's logs to standard error, one line for each record, until it is closed. */
+public final class Logs implements AutoCloseable {
+  private static final String OURS = "tallywatch";
+  private static final DateTimeFormatter TIME =
+      DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss.SSSX").withZone(ZoneOffset.UTC);
+
+  /** A logger that nobody holds is collected, and its level with it. */
+  private final Map<String, Logger> held = new HashMap<>();
+
+  private final Logger root = Logger.getLogger("");
+  private final List<Handler> displaced = List.of(root.getHandlers());
+  private final Handler handler;
+  private boolean levelGiven;
+
+  public Logs(Console console) {
+    handler = new Lines(console);
+    displaced.forEach(root::removeHandler);
+    root.addHandler(handler);
+    set(OURS, Level.INFO);
+    // The web server's failures reach the user through our own messages.
+    set("io.javalin", Level.OFF);
+    set("org.eclipse.jetty", Level.SEVERE);
+  }
+
+  /** Applies {@code --log-level}, which a config's {@code root} level then leaves alone. */
+  public void setLevel(String level) {
+    set(OURS, parse(level));
+    levelGiven = true;
+  }
+
+  /** Applies {@code settings.logger_levels}. */
+  public void setLevels(Map<String, System.Logger.Level> levels) {
+    levels.forEach(
+        (name, level) -> {
+          if (!levelGiven || !name.equals(OURS)) {
+            set(name, parse(level.name()));
+          }
+        });
+  }
+
+  private void set(String name, Level level) {
+    held.computeIfAbsent(name, Logger::getLogger).setLevel(level);
+  }
+
+  private static Level parse(String level) {
+    return switch (level.toUpperCase(Locale.ROOT)) {
+      case "DEBUG" -> Level.FINE;
+      case "INFO" -> Level.INFO;
+      case "WARNING", "WARN" -> Level.WARNING;
+      case "ERROR" -> Level.SEVERE;
+      // The only fatal messages are those that end the command, and they bypass the log.
+      case "FATAL", "CRITICAL" -> Level.OFF;
+      default ->
+          throw Failures.usage(
+              "--log-level must be DEBUG, INFO, WARNING, ERROR or FATAL, got '%s'"
+                  .formatted(level));
+    };
+  }
+
+  @Override
+  public void close() {
+    root.removeHandler(handler);
+    displaced.forEach(root::addHandler);
+    held.values().forEach(logger -> logger.setLevel(null));
+  }
+
+  private static final class Lines extends Handler {
+    private final Formatter messages = new SimpleFormatter();
+    private final Console console;
+
+    Lines(Console console) {
+      this.console = console;
+    }
+
+    @Override
+    public void publish(LogRecord record) {
+      String name = String.valueOf(record.getLoggerName());
+      console.line(
+          String.join(
+              " ",
+              TIME.format(record.getInstant()),
+              word(record.getLevel()),
+              name.substring(name.startsWith(OURS + ".") ? OURS.length() + 1 : 0) + ":",
+              messages.formatMessage(record)));
+      if (record.getThrown() != null && Logger.getLogger(name).isLoggable(Level.FINE)) {
+        StringWriter trace = new StringWriter();
+        record.getThrown().printStackTrace(new PrintWriter(trace));
+        trace.toString().lines().forEach(line -> console.line("  " + line.replace("\t", "  ")));
+      }
+    }
+
+    private static String word(Level level) {
+      if (level.intValue() < Level.INFO.intValue()) {
+        return "DEBUG";
+      }
+      return level.equals(Level.SEVERE) ? "ERROR" : level.getName();
+    }
+
+    @Override
+    public void flush() {}
+
+    @Override
+    public void close() {}
+  }
+}

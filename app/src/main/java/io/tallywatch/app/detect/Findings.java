@@ -1,0 +1,90 @@
+package io.tallywatch.app.detect;
+
+import io.tallywatch.app.console.Table;
+import io.tallywatch.app.console.Words;
+import io.tallywatch.engine.Score;
+import io.tallywatch.engine.ScoredSeries;
+import java.io.PrintWriter;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.List;
+
+/** What {@code detect} tells a person: the anomalies, and the series that it could not judge. */
+final class Findings {
+  private final ZoneId zone;
+  private final boolean listed;
+  private final Table table;
+  private final List<String> notes = new ArrayList<>();
+  private long seriesCount;
+  private long points;
+  private long anomalies;
+
+  /** Anomalies are only counted unless {@code listed}. */
+  Findings(ZoneId zone, boolean listed) {
+    this.listed = listed;
+    this.zone = zone;
+    String start = "START (%s)".formatted(zone.equals(ZoneOffset.UTC) ? "UTC" : zone);
+    table = new Table("SERIES", start, "DURATION", "SCORE", "VALUE", "EXPECTED", "REASON");
+  }
+
+  void add(String name, ScoredSeries series) {
+    seriesCount++;
+    points += series.size();
+    noteIfUnjudged(name, series);
+    List<Anomaly> found = Anomaly.in(series);
+    anomalies += found.size();
+    if (!listed) {
+      return;
+    }
+    for (Anomaly anomaly : found) {
+      Score peak = anomaly.peak();
+      table.add(
+          name,
+          Words.time(anomaly.start(), zone),
+          Words.duration(anomaly.end() - anomaly.start()),
+          Words.number(peak.score()),
+          Double.isNaN(peak.y()) ? "-" : Words.number(peak.y()),
+          Double.isNaN(peak.lower())
+              ? "-"
+              : Words.number(peak.lower()) + " to " + Words.number(peak.upper()),
+          peak.reason().words());
+    }
+  }
+
+  private void noteIfUnjudged(String name, ScoredSeries series) {
+    for (int row = series.size() - 1; row >= 0; row--) {
+      Score last = series.get(row);
+      if (!Double.isNaN(last.score())) {
+        if (last.warmupLeft() > 0) {
+          notes.add(
+              "%s is still warming up: its first score is %s (about %s) away."
+                  .formatted(
+                      name,
+                      Words.count(last.warmupLeft(), "point"),
+                      Words.duration(last.warmupLeft() * series.step().toMillis())));
+        }
+        return;
+      }
+    }
+    notes.add(name + " has no value that can be scored.");
+  }
+
+  /** Prints nothing if no series was read. */
+  void print(PrintWriter out, String ending) {
+    if (listed && anomalies > 0) {
+      table.print(out);
+      out.println();
+    }
+    notes.forEach(note -> out.println(Words.oneLine(note)));
+    if (seriesCount > 0) {
+      out.println(
+          "%s in %s of %s%s."
+              .formatted(
+                  anomalies == 0 ? "No anomalies" : Words.count(anomalies, "anomaly", "anomalies"),
+                  Words.count(points, "point"),
+                  Words.count(seriesCount, "series", "series"),
+                  Words.oneLine(ending)));
+    }
+  }
+}

@@ -1,0 +1,5 @@
+/** The {@code detect} command. */
+@NullMarked
+package io.tallywatch.app.detect;
+
+import org.jspecify.annotations.NullMarked;

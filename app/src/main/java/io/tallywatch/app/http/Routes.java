@@ -1,0 +1,21 @@
+package io.tallywatch.app.http;
+
+import io.tallywatch.engine.JobStatus;
+import io.tallywatch.writer.LatestSink;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the routes serve.
+ *
+ * @param prefix empty, or a path that starts with a slash and does not end in one
+ * @param liveJobs gives the state of the periodic jobs
+ * @param scores null unless the writer is the one for scraping
+ * @param token gives the access token, or null if none is set; asked for each request
+ */
+public record Routes(
+    String prefix,
+    Supplier<List<JobStatus>> liveJobs,
+    @Nullable LatestSink scores,
+    Supplier<@Nullable String> token) {}

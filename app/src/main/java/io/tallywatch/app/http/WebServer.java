@@ -1,0 +1,98 @@
+package io.tallywatch.app.http;
+
+import io.javalin.Javalin;
+import io.javalin.http.Context;
+import io.javalin.util.JavalinException;
+import io.tallywatch.core.ErrorKind;
+import io.tallywatch.core.TallywatchException;
+import io.tallywatch.engine.JobStatus;
+import io.tallywatch.writer.LatestSink;
+import java.io.IOException;
+import java.lang.System.Logger.Level;
+import java.net.InetAddress;
+import java.nio.channels.UnresolvedAddressException;
+import java.util.Optional;
+
+/** Serves the routes on one address until it is closed. */
+public final class WebServer implements AutoCloseable {
+  private static final System.Logger LOG = System.getLogger("tallywatch.server");
+
+  private final Routes routes;
+  private final Javalin javalin;
+
+  /** Starts to listen. */
+  public WebServer(Address address, Routes routes) {
+    this.routes = routes;
+    javalin =
+        Javalin.create(
+            config -> {
+              config.startup.showJavalinBanner = false;
+              config.startup.showOldJavalinVersionWarning = false;
+              config.startup.startupWatcherEnabled = false;
+              config.router.contextPath = routes.prefix().isEmpty() ? "/" : routes.prefix();
+              config.routes.get("/health", this::health);
+              config.routes.get("/scores", this::scores);
+              config.routes.exception(Exception.class, WebServer::failed);
+            });
+    try {
+      javalin.start(address.host(), address.port());
+    } catch (JavalinException e) {
+      throw cannotListen(address, e);
+    }
+    LOG.log(
+        Level.INFO,
+        "listening on http://" + new Address(address.host(), javalin.port()) + routes.prefix());
+  }
+
+  /** A failing datasource is no reason for a restart, so only a job that has died counts. */
+  private void health(Context request) {
+    boolean dead =
+        routes.liveJobs().get().stream().anyMatch(job -> job.state() == JobStatus.State.FAILED);
+    request
+        .status(dead ? 503 : 200)
+        .contentType("application/json")
+        .result(dead ? "{\"status\":\"failed\"}" : "{\"status\":\"ok\"}");
+  }
+
+  private void scores(Context request) throws IOException {
+    InetAddress peer = InetAddress.getByName(request.req().getRemoteAddr());
+    Optional<ScoreGuard.Refusal> refusal =
+        ScoreGuard.check(routes.token().get(), peer, request::header);
+    LatestSink scores = routes.scores();
+    if (refusal.isPresent()) {
+      request.header("WWW-Authenticate", "Bearer");
+      request.status(refusal.get().status()).result(refusal.get().message() + "\n");
+    } else if (scores == null) {
+      request.status(404).result("scores are served only with writer.class: scrape\n");
+    } else {
+      request.contentType(LatestSink.CONTENT_TYPE);
+      scores.writeTo(request.outputStream());
+    }
+  }
+
+  private static void failed(Exception failure, Context request) {
+    // An I/O failure here is a client that hung up.
+    Level level = failure instanceof IOException ? Level.DEBUG : Level.ERROR;
+    LOG.log(level, "a request failed: " + failure.getMessage(), failure);
+    request.status(500).result("the request failed; see tallywatch's log\n");
+  }
+
+  private static TallywatchException cannotListen(Address address, Exception failure) {
+    Throwable cause = failure;
+    while (cause.getCause() != null) {
+      cause = cause.getCause();
+    }
+    return new TallywatchException(
+        ErrorKind.UNAVAILABLE,
+        "cannot listen on %s: %s; choose another address with --listen HOST:PORT"
+            .formatted(
+                address,
+                cause instanceof UnresolvedAddressException ? "unknown host" : cause.getMessage()),
+        failure);
+  }
+
+  @Override
+  public void close() {
+    javalin.stop();
+  }
+}

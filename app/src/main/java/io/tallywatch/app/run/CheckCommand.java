@@ -1,0 +1,90 @@
+package io.tallywatch.app.run;
+
+import io.tallywatch.app.console.Console;
+import io.tallywatch.app.console.Failures;
+import io.tallywatch.app.console.Table;
+import io.tallywatch.app.console.Words;
+import io.tallywatch.engine.Input;
+import io.tallywatch.engine.Schedule;
+import io.tallywatch.engine.Watch;
+import io.tallywatch.models.internal.Scalars;
+import java.util.List;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** Validates a config and prints what it would run. */
+@Command(
+    name = "check",
+    description = "Validate a config without contacting anything, and print its jobs.")
+public final class CheckCommand implements Callable<Integer> {
+  @Mixin ConfigFlags flags = new ConfigFlags();
+
+  @Option(names = "--strict", description = "Treat warnings as errors.")
+  boolean strict;
+
+  private final Console console;
+
+  public CheckCommand(Console console) {
+    this.console = console;
+  }
+
+  @Override
+  public Integer call() {
+    return check(flags.load(console), strict, console);
+  }
+
+  static int check(ConfigFlags.Loaded loaded, boolean strict, Console console) {
+    loaded.notes().forEach(console::note);
+    if (strict && !loaded.warnings().isEmpty()) {
+      loaded.warnings().forEach(console::error);
+      return Failures.BAD_USAGE;
+    }
+    loaded.warnings().forEach(console::warning);
+    // Some faults show only when the engine plans its jobs.
+    loaded.config().engine((query, range, receiver) -> {}, batch -> {}).build().close();
+    List<Watch> watches = loaded.config().watches();
+    Table table = new Table("SCHEDULER", "MODEL", "QUERY", "STEP", "SCHEDULE", "OUTPUTS");
+    for (Watch watch : watches) {
+      for (Input input : watch.inputs()) {
+        table.add(
+            watch.schedulerAlias(),
+            watch.modelAlias(),
+            input.query().alias(),
+            Scalars.format(input.query().step()),
+            describe(watch.schedule()),
+            String.join(",", watch.writtenOutputs()));
+      }
+    }
+    if (!watches.isEmpty()) {
+      table.print(console.out());
+      console.out().println();
+    }
+    int warnings = loaded.warnings().size();
+    console
+        .out()
+        .println(
+            "The config is valid%s%s."
+                .formatted(
+                    warnings == 0 ? "" : ", with " + Words.count(warnings, "warning"),
+                    watches.isEmpty() ? "; it has no jobs" : ""));
+    return 0;
+  }
+
+  private static String describe(Schedule schedule) {
+    if (schedule instanceof Schedule.Periodic live) {
+      return "every %s, fit on %s every %s"
+          .formatted(
+              Scalars.format(live.inferEvery()),
+              Scalars.format(live.fitWindow()),
+              Scalars.format(live.fitEvery()));
+    }
+    if (schedule instanceof Schedule.Backtest test) {
+      return "backtest %s, fit on %s every %s"
+          .formatted(
+              test.range(), Scalars.format(test.fitWindow()), Scalars.format(test.fitEvery()));
+    }
+    return "once, " + ((Schedule.OneOff) schedule).infer();
+  }
+}
