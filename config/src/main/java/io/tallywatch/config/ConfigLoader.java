@@ -50,7 +50,6 @@ public final class ConfigLoader {
 
   private Config read(Section root, Report report) {
     root.allow("reader", "writer", "schedulers", "models", "settings", "monitoring", "server");
-    report.document().templates().forEach(root::allow);
     String preset = preset(root);
     boolean optional = preset.equals(UI);
     Map<String, Section> schedulerSections = aliased(root, "schedulers", "scheduler");

@@ -20,7 +20,7 @@ final class Document {
   private final Map<String, @Nullable Object> root = new LinkedHashMap<>();
   private final Map<List<String>, Place> places = new HashMap<>();
   private final List<Remark> remarks = new ArrayList<>();
-  private final Set<String> templates = new HashSet<>();
+  private final Set<List<String>> templates = new HashSet<>();
 
   Document(Place start) {
     this.start = start;
@@ -35,7 +35,7 @@ final class Document {
   }
 
   /** Top-level keys that define an anchor, and so have a use whatever their name. */
-  Set<String> templates() {
+  Set<List<String>> templates() {
     return templates;
   }
 

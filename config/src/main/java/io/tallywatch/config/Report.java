@@ -86,9 +86,11 @@ final class Report {
     for (Section section : sections) {
       for (Parameters.Warning warning : section.keys().warnings()) {
         List<String> path = Document.join(section.path(), warning.path());
-        warn(path, warning.message());
         if (warning.message().startsWith(UNKNOWN)) {
           unknown.add(path);
+        }
+        if (!unknown.contains(path) || !document.templates().contains(path)) {
+          warn(path, warning.message());
         }
       }
     }

@@ -27,6 +27,10 @@ final class Secrets {
 
   /** The URL without user, password or query. Goes by text, since the URL may be malformed. */
   static String url(String url) {
+    int query = url.indexOf('?');
+    if (query >= 0 && query < url.lastIndexOf('@')) {
+      return REDACTED;
+    }
     return url.replaceFirst("(?s)^(\\w+://)?.*@", "$1").replaceFirst("(?s)[?#].*", "");
   }
 }

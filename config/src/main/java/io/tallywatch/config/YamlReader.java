@@ -102,7 +102,7 @@ final class YamlReader {
               List<String> keyPath = Document.join(path, List.of(key));
               document.locate(keyPath, at.apply(YamlSyntax.line(entry.getKeyNode())));
               if (path.isEmpty() && definesAnchor(entry)) {
-                document.templates().add(key);
+                document.templates().add(keyPath);
               }
               map.put(key, value(entry.getValueNode(), keyPath));
             });
