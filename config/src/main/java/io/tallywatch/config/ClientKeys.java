@@ -29,7 +29,10 @@ final class ClientKeys {
 
   static Connection read(Section in, Duration defaultTimeout) {
     String url = in.text(URL).orElseThrow(() -> in.missing(URL, "such as http://localhost:8428"));
-    Connection plain = in.blame(URL, () -> Connection.to(url.strip()));
+    if (url.matches("(?s).*%(?!\\{|\\p{XDigit}{2}).*")) {
+      throw in.error(URL, "has a % that starts no escape; write it as %25");
+    }
+    Connection plain = in.blame(URL, () -> Connection.to(url.strip().replace("%{", "%25{")));
     Connection ofTenant = in.blame("tenant_id", () -> plain.withTenant(tenant(in)));
     Duration timeout = in.positiveDuration("timeout").orElse(defaultTimeout);
     in.retired("health_path", "has no effect: the real requests show whether the server is well");

@@ -55,6 +55,12 @@ record SchedulerSection(Section section, @Nullable Schedule schedule) {
     switch (name) {
       case "periodic", "scheduler.periodic.PeriodicScheduler" -> {
         in.useOnly(PERIODIC, ALL, name);
+        boolean hasRange =
+            in.keys().keys().stream().anyMatch(key -> key.matches("from|.*_(iso|s)"));
+        in.need(
+            "class",
+            in.isSet("class") || !hasRange,
+            "as backtesting or oneoff, to use a time range");
         return new SchedulerSection(in, periodic(in, maxCatchUp));
       }
       case "oneoff", "scheduler.oneoff.OneoffScheduler" -> {

@@ -35,7 +35,7 @@ final class YamlSyntax {
   private static final List<Map.Entry<String, String>> PROBLEMS =
       List.of(
           Map.entry("(TAB)", "a tab is used for layout; use spaces"),
-          Map.entry("cannot start any token", "a value starts with %, @ or `; put it in quotes"),
+          Map.entry("cannot start any token", "text starts with %, @ or `; quote it, or remove it"),
           Map.entry("alias", "*name has no &name before it; quote a value that starts with *"),
           Map.entry("anchor", "a value starts with &; put it in quotes"),
           Map.entry("tag", "a value starts with !; put it in quotes"),
@@ -70,7 +70,7 @@ final class YamlSyntax {
       return onlyDocument(
           new Composer(new ParserImpl(reader, options), new Resolver(), options), at);
     } catch (MarkedYAMLException e) {
-      throw syntaxError(e, at);
+      throw syntaxError(e, text, at);
     } catch (ReaderException e) {
       String before = text.substring(0, Math.max(0, text.indexOf(e.getCodePoint())) + 1);
       throw at.apply((int) before.lines().count())
@@ -106,7 +106,7 @@ final class YamlSyntax {
   }
 
   private static TallywatchException syntaxError(
-      MarkedYAMLException failure, Function<Integer, Place> at) {
+      MarkedYAMLException failure, String text, Function<Integer, Place> at) {
     String words = failure.getContext() + " " + failure.getProblem();
     String problem =
         PROBLEMS.stream()
@@ -119,6 +119,10 @@ final class YamlSyntax {
         failure.getContextMark() == null || problem.equals(INDENTATION)
             ? failure.getProblemMark()
             : failure.getContextMark();
-    return at.apply(mark == null ? 0 : mark.getLine() + 1).error("not valid YAML: " + problem);
+    // Text pasted from a web page has these, and they look like any other space.
+    String invisible =
+        text.contains("\u00A0") ? " (the text has no-break spaces; use plain ones)" : "";
+    return at.apply(mark == null ? 0 : mark.getLine() + 1)
+        .error("not valid YAML: " + problem + invisible);
   }
 }

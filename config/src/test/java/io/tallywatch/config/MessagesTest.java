@@ -52,6 +52,7 @@ class MessagesTest {
           schedulers: {b: {class: backtesting, from_s: 1746666000000}} | schedulers.b.from_s must be Unix seconds
           schedulers: {b: {class: backtesting, from_s: 0, from_iso: 0001-01-01}} | schedulers.b.from_iso is missing
           models: {m: {class: zscore_onlin}} | models.m.class 'zscore_onlin' is not a known model
+          schedulers: {b: {from_s: 1, infer_every: 1m, fit_window: 1d}} | schedulers.b.class is missing
           models: {m: {class: custom}} | models.m.class 'custom' is Python code
           models: {m: {class: my.own.Model}} | models.m.class 'my.own.Model' is Python code
           models: {m: {class: model.arima.ArimaModel}} | 'model.arima.ArimaModel' was removed
@@ -231,11 +232,12 @@ class MessagesTest {
         "9999-99-99",
         "0000-01-01T00:00+99",
         "'http://[::1'",
+        "'http://u:%{X}@h'",
         "'http://h/%zz|'",
         "%s");
   }
 
-  @Property(tries = 1500)
+  @Property(tries = 1500, seed = "1")
   void noValueOfAnyKeyCrashesTheLoader(@ForAll("keys") String key, @ForAll("values") String value) {
     StringBuilder overlay = new StringBuilder();
     String indent = "";
@@ -260,7 +262,7 @@ class MessagesTest {
                     .map(junk -> BASE.substring(0, at) + junk + BASE.substring(at + 2)));
   }
 
-  @Property(tries = 1500)
+  @Property(tries = 1500, seed = "1")
   void noDamageCrashesTheLoader(@ForAll("damaged") String text) {
     loadsOrIsRefusedWithAPlace(text);
   }

@@ -60,6 +60,11 @@ class YamlTest {
   }
 
   @Test
+  void aNoBreakSpaceIsNamed() {
+    assertThat(refusal(BASE.replace("url: ", "url:\u00A0"))).contains("no-break spaces");
+  }
+
+  @Test
   void whatEditorsAddChangesNothing() {
     String clean = load(BASE).toRedactedYaml();
     for (String text :
@@ -133,6 +138,7 @@ class YamlTest {
         "password: |hunter2",
         "password: a: hunter2",
         "password: [hunter2]",
+        "datasource_url: http://u:hunter2%@host",
         "password: {hunter2: 1}",
         "bearer_token: [[hunter2]]",
         "datasource_url: ftp://u:hunter2@host",
@@ -205,7 +211,7 @@ class YamlTest {
         .map(parts -> String.join("", parts));
   }
 
-  @Property
+  @Property(seed = "1")
   void anyValueArrivesWholeAndIsExpandedOnce(@ForAll("awkward") String value) {
     for (String written : List.of("%{A}", "'%{A}'", "\"%{A}\"")) {
       Config config =
@@ -218,7 +224,7 @@ class YamlTest {
     }
   }
 
-  @Property
+  @Property(seed = "1")
   void theMergedYamlLoadsAsTheSameConfig(@ForAll("awkward") String value) {
     Map<String, String> environment = Map.of("A", value.replace('\uFDD0', 'x'), "B", "again");
     Config config = load(environment, BASE, "writer: {metric_format: {note: %{A}}}");
@@ -235,7 +241,7 @@ class YamlTest {
         .ofMaxSize(5);
   }
 
-  @Property
+  @Property(seed = "1")
   void theLastFileToSetAKeyWins(@ForAll("layers") List<Map<String, String>> layers) {
     List<String> files = new ArrayList<>(List.of(BASE + "  metric_format: {a: first}"));
     Map<String, String> expected = new HashMap<>(Map.of("a", "first"));
