@@ -1,0 +1,152 @@
+package io.tallywatch.app;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.Map;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class CommandLineTest {
+  @TempDir Path folder;
+  private Path config;
+
+  @BeforeEach
+  void writeConfig() throws IOException {
+    String reader =
+        "{datasource_url: 'http://vm.invalid', bearer_token: s3cret, sampling_period: 1m, queries: {größe: {expr: up}}}";
+    config = Configs.write(folder, reader, Configs.LIVE, Configs.ZSCORE, Configs.NOWHERE);
+  }
+
+  private Outcome line(String words) {
+    return Outcome.of((Object[]) words.replace("FILE", config.toString()).split(" "));
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "check FILE",
+        "--loggerLevel DEBUG check FILE",
+        "FILE --dryRun",
+        "-dryRun FILE",
+        "run --dryRun true FILE",
+        "dryRun=1 loggerLevel=ERROR FILE",
+        "--dryRun --watch=false -log_level=warning FILE",
+        "--dryRun --watch 0 -- FILE"
+      })
+  void everyFormOfAFlagIsRead(String words) {
+    Outcome outcome = line(words);
+
+    assertThat(outcome.succeeded()).containsPattern("s +m +größe +1m +every 1s").contains("valid.");
+    assertThat(outcome.err()).isEmpty();
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "--dryRun --watch FILE, warning: --watch is not supported",
+    "--dryRun -config.check.interval 5s FILE, warning: --configCheckInterval is not supported",
+    "--dryRun --license=s3cret FILE, needs no licence",
+    "--dryRun --license.forceOffline FILE, needs no licence"
+  })
+  void flagsThatDoNothingAreNamed(String words, String remark) {
+    Outcome outcome = line(words);
+
+    assertThat(outcome.succeeded()).contains("valid");
+    assertThat(outcome.err()).contains(remark).doesNotContain("s3cret");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "detcet x.csv | did you mean 'detect'",
+        "check --stirct FILE | did you mean '--strict'",
+        "check --out x FILE | check has no flag --out",
+        "check FILE --listen | --listen needs a value",
+        "check FILE --listen 8490 | HOST:PORT",
+        "check FILE --watch=maybe | true, false",
+        "check FILE --log-level loud | DEBUG, INFO",
+        "check absent.yaml | absent.yaml: no such file",
+        "check | no vmanomaly.yaml here",
+        "demo extra | extra",
+        "detect | either FILE",
+        "detect x.csv --since 1d | --since goes only with --url",
+        "detect x.csv --step soon | a duration such as",
+        "detect x.csv --tz Mars | --tz must be",
+        "detect x.csv --model zscore_onlin | did you mean 'zscore_online'",
+        "detect x.csv --set z_threshold=-1 | z_threshold",
+        "detect x.csv --set provide_series=[yhut] | did you mean 'yhat'",
+        "detect --url http://vm.invalid | needs --query",
+        "detect --url http://vm.invalid --query up --decimal comma | goes only with files",
+        "detect --url http://vm.invalid --query up --password x | needs --user"
+      })
+  void badUsageGetsOneMessage(String words, String message) {
+    line(words).failedWith(2, message);
+  }
+
+  @Test
+  void aMistypedFlagsValueIsNotEchoed() {
+    assertThat(line("detect --pasword=s3cret").err())
+        .contains("--password")
+        .doesNotContain("s3cret");
+  }
+
+  @Test
+  void shardsAreRefusedByName() {
+    Outcome.with(Map.of("VMANOMALY_MEMBERS_COUNT", "3"), "check", config)
+        .failedWith(2, "VMANOMALY_MEMBERS_COUNT", "not supported");
+    Outcome.with(Map.of("VMANOMALY_MEMBERS_COUNT", "1"), "check", config).succeeded();
+  }
+
+  @Test
+  void strictTurnsAWarningIntoAnError() throws IOException {
+    Files.writeString(config, "settings: {n_wrokers: 2}\n", StandardOpenOption.APPEND);
+
+    assertThat(line("check FILE").succeeded()).contains("with 1 warning");
+    line("check --strict FILE").failedWith(2, config + ":5", "n_workers");
+  }
+
+  @Test
+  void theOutputSpecHasNoSecretAndNeverReplacesAConfig() {
+    Path spec = folder.resolve("spec.yaml");
+
+    Outcome.of(config, "--dryRun", "--outputSpec", spec).succeeded();
+
+    assertThat(spec).content().contains("zscore_online").doesNotContain("s3cret");
+    line("check FILE --outputSpec FILE").failedWith(2, "would overwrite");
+  }
+
+  @Test
+  void onlyDebugShowsAStackTrace() {
+    assertThat(line("check absent.yaml --log-level debug").err()).contains("at io.tallywatch.");
+  }
+
+  @Test
+  void controlCharactersCannotBreakAMessage() {
+    Outcome.of("check", "a\nb\033.yaml").failedWith(2, "a\\nb\\u001b.yaml");
+  }
+
+  @Test
+  void helpAndVersionGoToStandardOutput() {
+    assertThat(line("-h").succeeded()).contains("demo", "run", "check", "detect");
+    assertThat(line("detect --help").succeeded()).contains("--date-order", "--bearer-token-file");
+    assertThat(line("--version").succeeded()).matches("tallywatch \\d+\\.\\d+\\S*\\s+");
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {1, 2, 3})
+  void theDemoFindsWhatWasPlantedWhateverTheNoise(int seed) {
+    String report = Outcome.of("demo", "--seed", seed).succeeded();
+
+    assertThat(report).contains("Found 5 of 5 planted", "false alarm").doesNotContain("missed");
+    assertThat(Outcome.of("demo", "--seed", seed).out()).isEqualTo(report);
+    assertThat(Outcome.of("demo", "--seed", seed + 10).out()).isNotEqualTo(report);
+  }
+}
