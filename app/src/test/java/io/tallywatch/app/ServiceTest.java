@@ -4,6 +4,16 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tallywatch.app.console.Console;
+import io.tallywatch.app.console.Logs;
+import io.tallywatch.app.http.Address;
+import io.tallywatch.app.http.Routes;
+import io.tallywatch.app.http.WebServer;
+import io.tallywatch.core.Query;
+import io.tallywatch.core.Source;
+import io.tallywatch.engine.Engine;
+import io.tallywatch.engine.Schedule;
+import io.tallywatch.engine.Watch;
+import io.tallywatch.models.Models;
 import io.tallywatch.testkit.Eventually;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -11,6 +21,7 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.FutureTask;
@@ -109,6 +120,35 @@ class ServiceTest {
 
     assertThat(Http.get(url + "/health").statusCode()).isEqualTo(200);
     assertThat(service.isDone()).isFalse();
+  }
+
+  @Test
+  @SuppressWarnings("try")
+  void healthFailsOnceALiveJobHasDied() throws Exception {
+    Duration second = Duration.ofSeconds(1);
+    Watch watch =
+        Watch.of(
+            "m",
+            Models.load().create(Models.DEFAULT, Map.of()),
+            Query.of("q", "up", second),
+            Schedule.periodic(second, second, second));
+    Source fatal =
+        (query, range, receiver) -> {
+          throw new LinkageError("a class is missing");
+        };
+    Address address = new Address("127.0.0.1", Http.freePort());
+    String health = "http://" + address + "/health";
+    try (Logs logs = new Logs(console);
+        Engine engine = Engine.builder().source(fatal).sink(batch -> {}).watch(watch).build();
+        WebServer server =
+            new WebServer(address, new Routes("", engine::status, null, () -> null))) {
+      assertThat(Http.get(health).statusCode()).isEqualTo(200);
+
+      engine.start();
+
+      Eventually.holds(
+          Duration.ofSeconds(20), () -> assertThat(Http.get(health).statusCode()).isEqualTo(503));
+    }
   }
 
   @Test
