@@ -44,7 +44,13 @@ public record Connection(
     if (parsed == null) {
       throw badUrl();
     }
-    return new Connection(parsed.uri(), null, null, Tls.DEFAULT, Duration.ofSeconds(30));
+    URI uri;
+    try {
+      uri = parsed.uri();
+    } catch (RuntimeException quotesTheUrl) {
+      throw badUrl();
+    }
+    return new Connection(uri, null, null, Tls.DEFAULT, Duration.ofSeconds(30));
   }
 
   // The URL is not echoed: it may hold a password, and cannot be parsed to take that out.

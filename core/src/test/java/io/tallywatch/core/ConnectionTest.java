@@ -20,7 +20,14 @@ class ConnectionTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"", "vm:8428", "ftp://me:secret@vm", "http://me:secret@vm:99999"})
+  @ValueSource(
+      strings = {
+        "",
+        "vm:8428",
+        "ftp://me:secret@vm",
+        "http://me:secret@vm:99999",
+        "http://me:secret%@vm"
+      })
   void refusesABadUrlWithoutEchoingIt(String url) {
     assertThatThrownBy(() -> Connection.to(url))
         .isInstanceOf(TallywatchException.class)
