@@ -45,12 +45,7 @@ public final class ImportSink implements Sink {
     drops = new SilentDrops(endpoint);
     url = endpoint.urls().insert(Objects.requireNonNullElse(settings.path(), "/api/v1/import"));
     retries = settings.retries();
-    gzip =
-        switch (settings.compression()) {
-          case AUTO -> !endpoint.urls().isLoopback();
-          case GZIP -> true;
-          case NONE -> false;
-        };
+    gzip = settings.compression() == PushSettings.Compression.GZIP;
   }
 
   @Override

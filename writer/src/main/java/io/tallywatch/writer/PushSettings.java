@@ -21,10 +21,9 @@ public record PushSettings(
 
   /** Whether to compress requests. */
   public enum Compression {
-    /** Gzip, except on loopback, where it only costs time. */
-    AUTO,
-    GZIP,
-    NONE
+    NONE,
+    /** Worth it only on a slow or metered link: it takes several times the CPU of all else. */
+    GZIP
   }
 
   public PushSettings {
@@ -38,9 +37,9 @@ public record PushSettings(
     }
   }
 
-  /** The standard path, one retry and automatic compression. */
+  /** The standard path, one retry and no compression. */
   public static PushSettings of(Connection connection) {
-    return new PushSettings(connection, null, 1, Compression.AUTO);
+    return new PushSettings(connection, null, 1, Compression.NONE);
   }
 
   public PushSettings withConnection(Connection connection) {

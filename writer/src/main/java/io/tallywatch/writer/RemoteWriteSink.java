@@ -47,7 +47,7 @@ public final class RemoteWriteSink implements Sink {
     endpoint = new Endpoint(settings.connection());
     url = endpoint.urls().insert(Objects.requireNonNullElse(settings.path(), "/api/v1/write"));
     retries = settings.retries();
-    if (settings.compression() != PushSettings.Compression.AUTO) {
+    if (settings.compression() == PushSettings.Compression.GZIP) {
       System.getLogger("tallywatch.config")
           .log(Level.WARNING, "compression has no effect on remote write, which is always Snappy");
     }

@@ -95,8 +95,8 @@ class PushFaultsTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"AUTO,", "NONE,", "GZIP, gzip"})
-  void loopbackIsCompressedOnlyOnRequest(PushSettings.Compression compression, String encoding)
+  @CsvSource({"NONE,", "GZIP, gzip"})
+  void requestsAreCompressedOnlyOnRequest(PushSettings.Compression compression, String encoding)
       throws InterruptedException {
     write("import", PushSettings.of(connection).withCompression(compression), batch);
 
