@@ -60,8 +60,9 @@ public final class Pipeline {
   }
 
   private void history(VictoriaMetrics server) throws IOException, InterruptedException {
-    JsonNode fleet = load(server, HISTORY_SERIES, HISTORY_POINTS, 60, hourAgo());
-    long start = fleet.get("start").asLong();
+    // One more point goes before the range, since a series' very first point has no band to write.
+    JsonNode fleet = load(server, HISTORY_SERIES, HISTORY_POINTS + 1, 60, hourAgo());
+    long start = fleet.get("start").asLong() + 60;
     long end = fleet.get("end").asLong();
     double peer = peer(server, start, end, 60);
     double startUp = startUp(server);
