@@ -3,6 +3,9 @@ package io.tallywatch.core;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.ByteArrayOutputStream;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
@@ -31,6 +34,9 @@ public final class Labels implements Comparable<Labels> {
   /** Ends each name and value in the encoded form. UTF-8 never uses this byte. */
   public static final byte END = (byte) 0xFF;
 
+  private static final VarHandle WORD =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+
   public static final Labels EMPTY = new Labels(new byte[0]);
 
   private final byte[] bytes;
@@ -39,11 +45,20 @@ public final class Labels implements Comparable<Labels> {
   private Labels(byte[] bytes) {
     this.bytes = bytes;
     // Arrays.hashCode multiplies by 31, under which numbered hosts and addresses often collide.
-    int h = 0;
-    for (byte b : bytes) {
-      h = (h ^ b) * 0x01000193;
+    long h = 0;
+    int i = 0;
+    for (; i + Long.BYTES <= bytes.length; i += Long.BYTES) {
+      h = mix(h, (long) WORD.get(bytes, i));
     }
-    this.hash = h;
+    for (; i < bytes.length; i++) {
+      h = mix(h, bytes[i]);
+    }
+    this.hash = (int) h;
+  }
+
+  private static long mix(long hash, long word) {
+    long product = (hash ^ word) * 0x9E37_79B9_7F4A_7C15L;
+    return product ^ (product >>> 32);
   }
 
   /** Takes name, value, name, value and so on. */
@@ -94,6 +109,44 @@ public final class Labels implements Comparable<Labels> {
     return new Labels(bytes);
   }
 
+  /** These labels and {@code others}, whose values win. */
+  public Labels with(Labels others) {
+    byte[] theirs = others.bytes;
+    byte[] merged = new byte[bytes.length + theirs.length];
+    int length = 0;
+    int mine = 0;
+    int other = 0;
+    while (mine < bytes.length || other < theirs.length) {
+      int order =
+          mine == bytes.length || other == theirs.length
+              ? (mine == bytes.length ? 1 : -1)
+              : Arrays.compareUnsigned(
+                  bytes, mine, end(bytes, mine), theirs, other, end(theirs, other));
+      byte[] source = order < 0 ? bytes : theirs;
+      int from = order < 0 ? mine : other;
+      int size = nextPair(source, from) - from;
+      System.arraycopy(source, from, merged, length, size);
+      length += size;
+      mine = order <= 0 ? nextPair(bytes, mine) : mine;
+      other += order >= 0 ? size : 0;
+    }
+    return new Labels(Arrays.copyOf(merged, length));
+  }
+
+  /** These labels, less the one of that name. */
+  public Labels without(String name) {
+    byte[] wanted = name.getBytes(UTF_8);
+    for (int at = 0; at < bytes.length; at = nextPair(bytes, at)) {
+      if (Arrays.equals(bytes, at, end(bytes, at), wanted, 0, wanted.length)) {
+        int next = nextPair(bytes, at);
+        byte[] rest = Arrays.copyOf(bytes, bytes.length - (next - at));
+        System.arraycopy(bytes, next, rest, at, bytes.length - next);
+        return new Labels(rest);
+      }
+    }
+    return this;
+  }
+
   public int encodedLength() {
     return bytes.length;
   }
@@ -123,6 +176,10 @@ public final class Labels implements Comparable<Labels> {
       name = next;
     }
     return map;
+  }
+
+  private static int nextPair(byte[] bytes, int name) {
+    return end(bytes, end(bytes, name) + 1) + 1;
   }
 
   private static int end(byte[] bytes, int from) {

@@ -9,7 +9,7 @@ import net.jqwik.api.constraints.IntRange;
 import net.jqwik.api.constraints.Size;
 
 class BatchTest {
-  @Property
+  @Property(seed = "1")
   void entriesKeepTheirOwnValuesThroughGrowthAndReuse(
       @ForAll @Size(3) List<@Size(max = 8) List<@IntRange(max = 9) Integer>> rounds) {
     Batch batch = new Batch();

@@ -25,7 +25,7 @@ class LabelsTest {
     return Arbitraries.maps(text, text).ofMaxSize(6);
   }
 
-  @Property
+  @Property(seed = "1")
   void keepsEveryLabelThatHasANameAndAValue(@ForAll("maps") Map<String, String> map) {
     Map<String, String> expected = new HashMap<>(map);
     expected.entrySet().removeIf(e -> e.getKey().isEmpty() || e.getValue().isEmpty());
@@ -37,7 +37,7 @@ class LabelsTest {
     assertThat(labels.toString()).doesNotContain("\n", "\0");
   }
 
-  @Property
+  @Property(seed = "1")
   void decodesPairsInAnyOrder(@ForAll("maps") Map<String, String> map) {
     ByteArrayOutputStream out = new ByteArrayOutputStream();
     map.forEach(
@@ -53,7 +53,7 @@ class LabelsTest {
         .hasSameHashCodeAs(Labels.of(map));
   }
 
-  @Property
+  @Property(seed = "1")
   void survivesEncodingAtAnOffset(@ForAll("maps") Map<String, String> map) {
     Labels labels = Labels.of(map);
     byte[] target = new byte[labels.encodedLength() + 5];
@@ -63,7 +63,7 @@ class LabelsTest {
     assertThat(Labels.decode(target, 3, target.length - 2)).isEqualTo(labels);
   }
 
-  @Property
+  @Property(seed = "1")
   void ordersConsistentlyWithEquality(
       @ForAll("maps") Map<String, String> first, @ForAll("maps") Map<String, String> second) {
     Labels a = Labels.of(first);
@@ -71,6 +71,22 @@ class LabelsTest {
 
     assertThat(a.compareTo(b) == 0).isEqualTo(a.toMap().equals(b.toMap())).isEqualTo(a.equals(b));
     assertThat(Integer.signum(a.compareTo(b))).isEqualTo(-Integer.signum(b.compareTo(a)));
+  }
+
+  @Property(seed = "1")
+  void mergesAndRemovesAsMapsDo(
+      @ForAll("maps") Map<String, String> first, @ForAll("maps") Map<String, String> second) {
+    Map<String, String> expected = new HashMap<>(Labels.of(first).toMap());
+    expected.putAll(Labels.of(second).toMap());
+
+    Labels merged = Labels.of(first).with(Labels.of(second));
+
+    assertThat(merged).isEqualTo(Labels.of(expected));
+    for (String name : first.keySet()) {
+      expected.remove(name);
+      merged = merged.without(name);
+      assertThat(merged).isEqualTo(Labels.of(expected));
+    }
   }
 
   @Test

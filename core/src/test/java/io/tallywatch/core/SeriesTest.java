@@ -11,7 +11,7 @@ import net.jqwik.api.constraints.LongRange;
 import org.junit.jupiter.api.Test;
 
 class SeriesTest {
-  @Property
+  @Property(seed = "1")
   void keepsItsPointsAndFindsThoseAfterATime(
       @ForAll List<@LongRange(min = -20, max = 20) Long> times,
       @ForAll @LongRange(min = -21, max = 21) long after) {

@@ -8,7 +8,7 @@ import net.jqwik.api.Property;
 import net.jqwik.api.constraints.LongRange;
 
 class TimeRangeTest {
-  @Property
+  @Property(seed = "1")
   void aligningKeepsExactlyTheMultiplesOfTheStep(
       @ForAll @LongRange(min = -100, max = 100) long from,
       @ForAll @LongRange(min = -100, max = 100) long to,

@@ -38,9 +38,9 @@ public record MetricFormat(Map<String, String> templates, String preset) {
         .anyMatch(label -> !label.getKey().equals(Labels.NAME) && label.getValue().contains(VAR));
   }
 
-  /** The labels of one output, without its name. */
-  Labels labels(Labels input, Watch watch, String output, String queryKey) {
-    Map<String, String> labels = new HashMap<>(input.toMap());
+  /** The labels that one output gains, without its name. */
+  Labels generated(Watch watch, String output, String queryKey) {
+    Map<String, String> labels = new HashMap<>();
     templates.forEach((name, template) -> labels.put(name, fill(template, output, queryKey)));
     labels.put("model_alias", watch.modelAlias());
     labels.put("scheduler_alias", watch.schedulerAlias());

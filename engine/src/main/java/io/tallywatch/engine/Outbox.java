@@ -83,16 +83,14 @@ final class Outbox implements Emitter {
 
   /** The usual case: all outputs of a series share one set of labels and one batch entry. */
   private final class SharedOutlet implements Outlet {
-    private final Watch watch;
-    private final String queryKey;
+    private final Labels generated;
     private final Outputs outputs;
     private final List<String> names;
     private final boolean hasScore;
     private final Map<Labels, Labels> owners = new HashMap<>();
 
     SharedOutlet(Watch watch, String queryKey, Outputs outputs) {
-      this.watch = watch;
-      this.queryKey = queryKey;
+      generated = format.generated(watch, outputs.names().get(0), queryKey);
       this.outputs = outputs;
       names = outputs.names().stream().map(name -> format.name(name, queryKey)).toList();
       hasScore = outputs.names().contains(Outputs.SCORE);
@@ -100,7 +98,7 @@ final class Outbox implements Emitter {
 
     @Override
     public @Nullable Labels claim(Labels input) {
-      Labels labels = format.labels(input, watch, outputs.names().get(0), queryKey);
+      Labels labels = input.without(Labels.NAME).with(generated);
       Labels owner = owners.putIfAbsent(labels, input);
       if (owner == null || owner.equals(input)) {
         return labels;

@@ -95,13 +95,16 @@ public final class Pipeline {
     long now = Instant.now().getEpochSecond() / LIVE_STEP * LIVE_STEP;
     load(server, LIVE_SERIES, 50, LIVE_STEP, now + 45 * LIVE_STEP);
     double peer = peer(server, now - LIVE_STEP, now - LIVE_STEP, LIVE_STEP);
-    double startUp = startUp(server);
-    configure(
-        server,
-        "fleet_load",
-        LIVE_STEP,
+    String periodic =
         "{class: periodic, infer_every: %ds, fit_window: %<ds, fit_every: 1000d}"
-            .formatted(LIVE_STEP));
+            .formatted(LIVE_STEP);
+    configure(server, "no_such_metric", LIVE_STEP, periodic);
+    double startUp;
+    try (Child idle = start()) {
+      sleepUntil(Instant.now().getEpochSecond() + 10);
+      startUp = idle.cpuSoFar();
+    }
+    configure(server, "fleet_load", LIVE_STEP, periodic);
     // Rounds start 5 s after each step, so CPU time is sampled just before that, when all is quiet.
     long first = (Instant.now().getEpochSecond() / LIVE_STEP + 1) * LIVE_STEP;
     sleepUntil(first + 5);

@@ -22,6 +22,7 @@ final class JsonScanner {
   static final int END_OF_INPUT = -1;
   static final int MAX_STRING_BYTES = 1 << 20;
   private static final int CAPACITY = 64 * 1024;
+  private static final int PREFETCH_BYTES = 1024;
   private static final int MAX_WORD_BYTES = 1024;
   private static final int MAX_DEPTH = 100;
 
@@ -34,6 +35,16 @@ final class JsonScanner {
 
   JsonScanner(InputStream in) {
     this.in = in;
+  }
+
+  /**
+   * Refills early, so that the next tokens lie whole in the buffer. A token that straddles a refill
+   * takes a branch that the JIT has never seen, and each new one costs a recompilation.
+   */
+  void prefetch() throws IOException {
+    if (position > CAPACITY - PREFETCH_BYTES) {
+      fill();
+    }
   }
 
   /** The next byte that is not white space, which stays unread. */

@@ -157,6 +157,7 @@ public final class MatrixParser {
       return;
     }
     for (boolean more = json.begin('[', ']'); more; more = json.more(']')) {
+      json.prefetch();
       series();
       if (series.size() > 0) {
         seriesCount++;

@@ -26,6 +26,7 @@ final class PointsParser {
   void parse(Series series) throws IOException {
     previous = series.size() == 0 ? Long.MIN_VALUE : series.time(series.size() - 1);
     for (boolean more = json.begin('[', ']'); more; more = json.more(']')) {
+      json.prefetch();
       if (!compactPoint(series)) {
         anyPoint(series);
       }

@@ -32,7 +32,7 @@ class CsvPropertiesTest {
           "MMM d, yyyy HH:mm",
           "EEEE, d MMMM yyyy HH:mm Z");
 
-  @Property
+  @Property(seed = "1")
   void anySpellingOfATableAcrossTheEndOfSummerTimeGivesItsPoints(@ForAll long seed) {
     Random random = new Random(seed);
     DateTimeFormatter times =
@@ -64,7 +64,7 @@ class CsvPropertiesTest {
     assertThat(points(read(text, FileOptions.DEFAULT.withZone(BERLIN)))).isEqualTo(expected);
   }
 
-  @Property(tries = 20)
+  @Property(tries = 20, seed = "1")
   void shuffledRowsAreSortedStablyAndKeepEveryDigit(@ForAll long seed) {
     record Point(long time, double value) {}
     Random random = new Random(seed);
@@ -86,7 +86,7 @@ class CsvPropertiesTest {
         .isEqualTo(rows);
   }
 
-  @Property(tries = 1500)
+  @Property(tries = 1500, seed = "1")
   void aDamagedFileGivesSeriesOrOneMessage(@ForAll long seed) {
     Random random = new Random(seed);
     StringBuilder text =

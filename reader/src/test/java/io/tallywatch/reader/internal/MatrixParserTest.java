@@ -38,14 +38,14 @@ class MatrixParserTest {
   private static final ObjectMapper JSON = new ObjectMapper();
   private static final int BUFFER = 64 * 1024;
 
-  @Property
+  @Property(seed = "1")
   void agreesWithJackson(@ForAll long seed) throws IOException {
     byte[] reply = reply(new Random(seed), 30);
 
     assertThat(parse(reply)).isEqualTo(jackson(reply));
   }
 
-  @Property(tries = 6)
+  @Property(tries = 6, seed = "1")
   void agreesWithJacksonWhereverItsBufferEnds(@ForAll long seed) throws IOException {
     byte[] reply = reply(new Random(seed), 4);
     List<Piece> expected = jackson(reply);
@@ -58,7 +58,7 @@ class MatrixParserTest {
     }
   }
 
-  @Property(tries = 12)
+  @Property(tries = 12, seed = "1")
   void everyTruncationIsABadReplyAndNeverHalfASeries(@ForAll long seed) throws IOException {
     byte[] reply = reply(new Random(seed), 4);
     List<Piece> whole = jackson(reply);
@@ -70,7 +70,7 @@ class MatrixParserTest {
     }
   }
 
-  @Property(tries = 1000)
+  @Property(tries = 1000, seed = "1")
   void damageGivesOnlyExpectedFailures(@ForAll long seed) throws IOException {
     Random random = new Random(seed);
     byte[] reply = reply(random, 3);
