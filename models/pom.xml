@@ -12,4 +12,26 @@
 
   <artifactId>tallywatch-models</artifactId>
   <description>Numbers in, scores and bands out.</description>
+
+  <properties>
+    <jollyday.version>1.5.6</jollyday.version>
+  </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-math3</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>de.focus-shift</groupId>
+      <artifactId>jollyday-core</artifactId>
+      <version>${jollyday.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>de.focus-shift</groupId>
+      <artifactId>jollyday-jackson</artifactId>
+      <version>${jollyday.version}</version>
+      <scope>runtime</scope>
+    </dependency>
+  </dependencies>
 </project>
