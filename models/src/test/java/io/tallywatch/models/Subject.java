@@ -48,12 +48,11 @@ record Subject(String name, Map<String, ?> settings, Model model) {
         .map(settings -> new Subject(name, settings, models.create(name, settings)));
   }
 
-  /** Another kind of model joins the suite by getting its own {@link Run} here. */
   Run start() {
     if (model instanceof SeriesModel series) {
       return new SeriesRun(series);
     }
-    throw new AssertionError(name + " is of a kind that the suite cannot drive");
+    return new GroupRun((GroupModel) model);
   }
 
   @Override
