@@ -1,0 +1,205 @@
+package io.tallywatch.models.envelope;
+
+import io.tallywatch.models.Context;
+import io.tallywatch.models.Detector;
+import io.tallywatch.models.Estimate;
+import io.tallywatch.models.internal.Digest;
+import java.io.DataInput;
+import java.io.DataOutput;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.List;
+
+/** One series' expectation, and the band that its past errors put around it. */
+final class Envelope implements Detector {
+  /** Values are held in this unit, so that no sum or extrapolation of them overflows. */
+  private static final double UNIT = 0x1p64;
+
+  private static final int COMPRESSION = 32;
+
+  /** The distance from the first to the last decile of normal noise, in deviations. */
+  private static final double DECILE_RANGE = 2.563;
+
+  /** Errors beyond this many deviations are more than noise. */
+  private static final double NOISE = 3;
+
+  private final EnvelopeModel model;
+  private final double step;
+  private final Filter filter;
+  private final Peaks[] peaks;
+  private final Calendar now;
+  private final Calendar[] ahead;
+  private final Digest errors = new Digest(COMPRESSION);
+  private final Streak streak = new Streak();
+  private boolean started;
+  private long lastTime;
+
+  // These describe the point in hand, and are worked out anew for each.
+  private double expected;
+  private double doubt;
+  private double deviation;
+  private double below;
+  private double above;
+
+  Envelope(EnvelopeModel model, Context context) {
+    this.model = model;
+    long millis = Math.max(1, context.step().toMillis());
+    step = (double) millis;
+    List<Term> terms = Term.of(model.seasonalities(), model.holidays(), millis);
+    filter = new Filter(terms, model.alpha(), model.decay());
+    peaks = Peaks.of(model.seasonalities(), millis);
+    now = new Calendar(context.zone(), model.holidays());
+    ahead = new Calendar[model.horizons().size()];
+    Arrays.setAll(ahead, i -> new Calendar(context.zone(), model.holidays()));
+  }
+
+  @Override
+  public void learn(long time, double value) {
+    advance(time);
+    expect();
+    absorb(value);
+  }
+
+  /** No more of the window will come, so half the usual evidence must do for a shift. */
+  @Override
+  public void fit() {
+    if (2 * streak.length() >= model.changepointWindow()
+        && Math.abs(streak.mean()) > NOISE * deviation) {
+      expect();
+      adoptShift();
+    }
+  }
+
+  @Override
+  public void score(long time, double value, Estimate estimate) {
+    predict(time, estimate);
+    absorb(value);
+  }
+
+  /** Fills the bands for the point that {@link #absorb} must get next. */
+  void predict(long time, Estimate estimate) {
+    advance(time);
+    if (!started) {
+      expect();
+      return;
+    }
+    placeFences();
+    for (int i = 0; i < ahead.length; i++) {
+      long horizon = model.horizons().get(i).toMillis();
+      ahead[i].moveTo(time + horizon);
+      double yhat = aim(ahead[i], horizon / step);
+      double width = filter.doubt();
+      estimate.setForecast(
+          i, outward(yhat), outward(yhat + width * below), outward(yhat + width * above));
+    }
+    expect();
+    setBand(0, 1, estimate);
+  }
+
+  /** The error of the prediction in deviations; NaN while the series has shown no noise. */
+  double standardError(double value) {
+    return deviation > 0 ? (value / UNIT - expected) / (deviation * doubt) : Double.NaN;
+  }
+
+  /** Sets the predicted band, moved by {@code offset} deviations and scaled by {@code factor}. */
+  void setBand(double offset, double factor, Estimate estimate) {
+    double yhat = expected + offset * deviation * doubt;
+    double width = factor * doubt;
+    estimate.setBand(outward(yhat), outward(yhat + width * below), outward(yhat + width * above));
+  }
+
+  void absorb(double value) {
+    double error = value / UNIT - expected;
+    if (!started) {
+      filter.shift(error, 0, 1);
+      started = true;
+      return;
+    }
+    errors.reweigh(model.decay());
+    errors.add(error);
+    for (Peaks cycle : peaks) {
+      cycle.learn(now.civil(), error, deviation);
+    }
+    streak.add(error, NOISE * deviation);
+    if (streak.length() >= model.changepointWindow()) {
+      adoptShift();
+    } else {
+      double cap = model.lossReactivity() * deviation * doubt;
+      streak.discount(filter.correct(Math.max(-cap, Math.min(cap, error))));
+    }
+  }
+
+  @Override
+  public void save(DataOutput out) throws IOException {
+    out.writeBoolean(started);
+    out.writeLong(lastTime);
+    filter.save(out);
+    errors.save(out);
+    streak.save(out);
+    for (Peaks cycle : peaks) {
+      cycle.save(out);
+    }
+  }
+
+  @Override
+  public void restore(DataInput in, int version) throws IOException {
+    started = in.readBoolean();
+    lastTime = in.readLong();
+    filter.restore(in);
+    errors.restore(in);
+    streak.restore(in);
+    for (Peaks cycle : peaks) {
+      cycle.restore(in);
+    }
+  }
+
+  private void advance(long time) {
+    if (started) {
+      filter.advance(Math.max(0, time - lastTime) / step);
+    }
+    lastTime = time;
+    now.moveTo(time);
+    if (!errors.isEmpty()) {
+      deviation = (errors.quantile(0.9) - errors.quantile(0.1)) / DECILE_RANGE;
+    }
+  }
+
+  private void expect() {
+    expected = aim(now, 0);
+    doubt = filter.doubt();
+  }
+
+  private double aim(Calendar calendar, double stepsAhead) {
+    double sum = filter.aim(calendar, stepsAhead);
+    for (Peaks cycle : peaks) {
+      sum += cycle.at(calendar.civil());
+    }
+    return sum;
+  }
+
+  private void placeFences() {
+    if (!errors.isEmpty()) {
+      double low = errors.quantile(model.lowQuantile());
+      double high = errors.quantile(model.highQuantile());
+      double margin = model.iqrThreshold() * (high - low);
+      below = Math.min(0, low - margin);
+      above = Math.max(0, high + margin);
+    }
+  }
+
+  private void adoptShift() {
+    double jump = streak.mean();
+    double size = jump / deviation;
+    filter.shift(jump, size * size, streak.length());
+    streak.clear();
+    if (Math.abs(size) > NOISE) {
+      for (Peaks cycle : peaks) {
+        cycle.levelShifted(now.civil(), jump);
+      }
+    }
+  }
+
+  private static double outward(double held) {
+    return Math.max(-Double.MAX_VALUE, Math.min(Double.MAX_VALUE, held * UNIT));
+  }
+}

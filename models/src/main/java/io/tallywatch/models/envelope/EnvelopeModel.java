@@ -1,0 +1,92 @@
+package io.tallywatch.models.envelope;
+
+import io.tallywatch.models.Context;
+import io.tallywatch.models.Detector;
+import io.tallywatch.models.Parameters;
+import io.tallywatch.models.SeriesModel;
+import io.tallywatch.models.internal.Scalars;
+import io.tallywatch.models.internal.online.OnlineSettings;
+import java.time.Duration;
+import java.util.List;
+import java.util.Set;
+
+/** The keys of {@code temporal_envelope}, which its multivariate form takes too. */
+record EnvelopeModel(
+    double lowQuantile,
+    double highQuantile,
+    double iqrThreshold,
+    double alpha,
+    double lossReactivity,
+    int changepointWindow,
+    Set<Seasonality> seasonalities,
+    HolidayEffects holidays,
+    List<String> forecasts,
+    List<Duration> horizons,
+    double decay,
+    int warmupSamples)
+    implements SeriesModel {
+  private static final int MAX_HORIZONS = 100;
+
+  static EnvelopeModel read(Parameters parameters) {
+    List<Double> quantiles =
+        parameters.list("quantiles", Scalars::finiteNumber).orElse(List.of(0.25, 0.75));
+    parameters.require(
+        "quantiles",
+        quantiles.size() == 2
+            && 0 <= quantiles.get(0)
+            && quantiles.get(0) < quantiles.get(1)
+            && quantiles.get(1) <= 1,
+        "must be two increasing numbers from 0 to 1");
+    double iqrThreshold = parameters.number("iqr_threshold", 2);
+    parameters.require("iqr_threshold", iqrThreshold >= 0, "must be 0 or more");
+    double lossReactivity = parameters.number("loss_reactivity", 5);
+    parameters.require("loss_reactivity", lossReactivity > 0, "must be above 0");
+    int window = parameters.integer("changepoint_window", 16);
+    parameters.require("changepoint_window", window >= 1, "must be 1 or more");
+    if (!parameters.section("args").keys().isEmpty()) {
+      throw parameters.error("args", "must be empty: put this model's keys beside class");
+    }
+    List<String> forecasts = parameters.list("forecast_at", String::strip).orElse(List.of());
+    List<Duration> horizons = parameters.list("forecast_at", Scalars::duration).orElse(List.of());
+    parameters.require(
+        "forecast_at",
+        horizons.size() <= MAX_HORIZONS
+            && Set.copyOf(forecasts).size() == forecasts.size()
+            && horizons.stream().allMatch(horizon -> horizon.toMillis() > 0),
+        "must be at most %d different durations above 0".formatted(MAX_HORIZONS));
+    return new EnvelopeModel(
+        quantiles.get(0),
+        quantiles.get(1),
+        iqrThreshold,
+        readShare(parameters, "alpha", 0.005),
+        lossReactivity,
+        window,
+        readSeasonalities(parameters),
+        HolidayEffects.read(parameters.section("holidays")),
+        forecasts,
+        horizons,
+        readShare(parameters, "decay", 1),
+        OnlineSettings.readWarmup(parameters));
+  }
+
+  @Override
+  public Detector newDetector(Context context) {
+    return new Envelope(this, context);
+  }
+
+  private static double readShare(Parameters parameters, String key, double fallback) {
+    double share = parameters.number(key, fallback);
+    parameters.require(key, share > 0 && share <= 1, "must be above 0 and at most 1");
+    return share;
+  }
+
+  private static Set<Seasonality> readSeasonalities(Parameters parameters) {
+    List<Seasonality> listed =
+        parameters
+            .list("seasonalities", text -> Scalars.choice(text, Seasonality.class))
+            .orElse(List.of(Seasonality.HOD_SMOOTH, Seasonality.DOW_SMOOTH));
+    Set<Seasonality> distinct = Set.copyOf(listed);
+    parameters.require("seasonalities", distinct.size() == listed.size(), "must not repeat a name");
+    return distinct;
+  }
+}
