@@ -81,7 +81,7 @@ class CommandLineTest {
         "detect x.csv --step soon | a duration such as",
         "detect x.csv --tz Mars | --tz must be",
         "detect x.csv --model zscore_onlin | did you mean 'zscore_online'",
-        "detect x.csv --set z_threshold=-1 | z_threshold",
+        "detect x.csv --model zscore_online --set z_threshold=-1 | z_threshold",
         "detect x.csv --set provide_series=[yhut] | did you mean 'yhat'",
         "detect --url http://vm.invalid | needs --query",
         "detect --url http://vm.invalid --query up --decimal comma | goes only with files",

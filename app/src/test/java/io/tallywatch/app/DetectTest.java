@@ -67,10 +67,13 @@ class DetectTest {
 
   @Test
   void consecutivePointsAreOneAnomaly() throws IOException {
-    String list = Outcome.of("detect", file("x.csv", spikesAt(60, 61, 90))).succeeded();
+    Path input = file("x.csv", spikesAt(60, 61, 90));
+
+    String list = Outcome.of("detect", input, "--model", "zscore_online").succeeded();
 
     assertThat(list)
         .containsPattern("x.csv +2024-01-01 01:00:00 +2m +\\S+ +560 +\\S+ to \\S+ +above expected")
+        .contains("above expected (+549 from 11)")
         .containsPattern("01:30:00 +1m")
         .contains("2 anomalies in 100 points of 1 series.");
   }
@@ -80,7 +83,14 @@ class DetectTest {
     Path input = file("x.csv", spikesAt(60));
 
     assertThat(
-            Outcome.of("detect", input, "--set", "detection_direction=below_expected").succeeded())
+            Outcome.of(
+                    "detect",
+                    input,
+                    "--model",
+                    "zscore_online",
+                    "--set",
+                    "detection_direction=below_expected")
+                .succeeded())
         .startsWith("No anomalies in 100 points");
     assertThat(Outcome.of("detect", input, "--fit-window", "1h").err()).contains("no effect");
   }
@@ -89,8 +99,13 @@ class DetectTest {
   void aSeriesStillWarmingUpSaysForHowLong() throws IOException {
     Path input = file("x.csv", SHORT);
 
-    assertThat(Outcome.of("detect", input, "--set", "min_n_samples_seen=10").succeeded())
+    assertThat(
+            Outcome.of("detect", input, "--model=mad_online", "--set=min_n_samples_seen=10")
+                .succeeded())
         .contains("still warming up", "9 points (about 9m)");
+    Outcome withFiles = Outcome.of("detect", input, "--out", out);
+    assertThat(withFiles.succeeded()).doesNotContain("warming up");
+    assertThat(withFiles.err()).containsPattern("x.csv is still warming up: .* \\(about \\w+\\)");
   }
 
   @Test

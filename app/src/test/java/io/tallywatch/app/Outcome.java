@@ -33,7 +33,7 @@ record Outcome(int status, String out, String err) {
 
   /** Checks for one message with these words, and no stack trace. */
   void failedWith(int expectedStatus, String... words) {
-    assertThat(err.lines().filter(line -> !line.matches("\\S+Z (INFO|WARNING) .*")))
+    assertThat(err.lines().filter(line -> !line.matches("\\S+Z (INFO|WARNING) .*|note: .*")))
         .singleElement()
         .asString()
         .startsWith("error: ")

@@ -1,12 +1,19 @@
 package io.tallywatch.config;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.tallywatch.core.ErrorKind;
 import io.tallywatch.core.TallywatchException;
 import io.tallywatch.engine.Watch;
 import io.tallywatch.models.Models;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
 
 /**
  * Reads vmanomaly's YAML. It sees only what it is handed: it opens no file and contacts nothing, so
@@ -20,6 +27,7 @@ import java.util.Map;
  */
 public final class ConfigLoader {
   private static final String UI = "ui";
+  private static final String NODE_EXPORTER = "node-exporter";
 
   private final Placeholders placeholders;
   private final Models models;
@@ -39,13 +47,30 @@ public final class ConfigLoader {
     if (files.isEmpty()) {
       throw new TallywatchException(ErrorKind.BAD_CONFIG, "no config file was given");
     }
+    Report own = merge(files, List.of());
+    Report report =
+        own.root().read(ConfigLoader::preset).equals(NODE_EXPORTER)
+            ? merge(files, List.of(presetFile(NODE_EXPORTER)))
+            : own;
+    return report.root().read(root -> read(root, report));
+  }
+
+  private static ConfigFile presetFile(String name) {
+    try (InputStream in = ConfigLoader.class.getResourceAsStream(name + ".yaml")) {
+      return new ConfigFile(
+          "preset " + name, new String(Objects.requireNonNull(in).readAllBytes(), UTF_8));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private Report merge(List<ConfigFile> files, List<ConfigFile> beneath) {
     Document document = new Document(new Place(files.get(0).name(), 1));
     YamlReader yaml = new YamlReader(document, placeholders);
-    for (ConfigFile file : files) {
+    for (ConfigFile file : Stream.concat(beneath.stream(), files.stream()).toList()) {
       document.merge(QuerySection.withLongForms(yaml.readFile(file), document));
     }
-    Report report = new Report(document);
-    return report.root().read(root -> read(root, report));
+    return new Report(document);
   }
 
   private Config read(Section root, Report report) {
@@ -83,13 +108,11 @@ public final class ConfigLoader {
   private static String preset(Section root) {
     String preset = root.text("preset").orElse("default").replaceFirst(":v?\\d[\\d.]*$", "");
     switch (preset) {
-      case "default" -> {}
+      case "default", NODE_EXPORTER -> {}
       case UI -> root.warn("preset", "'ui' gives no web UI: that " + Section.UNSUPPORTED);
-      case "node-exporter" ->
+      default ->
           throw root.error(
-              "preset",
-              "'node-exporter' " + Section.UNSUPPORTED + "; write out its queries and models");
-      default -> throw root.error("preset", "must be default or ui, got '%s'".formatted(preset));
+              "preset", "must be default, node-exporter or ui, got '%s'".formatted(preset));
     }
     return preset;
   }

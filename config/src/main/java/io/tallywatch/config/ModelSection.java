@@ -12,7 +12,8 @@ record ModelSection(
     String name, Model model, Function<Policy, Policy> policy, List<String> groupBy) {
 
   static ModelSection read(Section in, Models models) {
-    String name = in.text("class").orElse(Models.DEFAULT);
+    String name =
+        in.text("class").map(text -> byProviderClass(text, models)).orElse(Models.DEFAULT);
     if (models.find(name).isEmpty()) {
       refusePython(in, name, models);
     }
@@ -27,6 +28,14 @@ record ModelSection(
     return new ModelSection(name, model, policy, groupBy);
   }
 
+  /** The name of the model that a provider class makes; any other text as it is. */
+  private static String byProviderClass(String text, Models models) {
+    return models.names().stream()
+        .filter(name -> models.find(name).orElseThrow().getClass().getName().equals(text))
+        .findFirst()
+        .orElse(text);
+  }
+
   private static List<String> groupBy(Section in) {
     return in.keys().list("groupby", label -> label).orElse(List.of());
   }
@@ -37,11 +46,16 @@ record ModelSection(
       throw in.error(
           "class", "'%s' was removed from vmanomaly in 1.12; use one of %s".formatted(name, known));
     }
-    boolean importPath = name.contains(".") && !name.startsWith("model.");
-    if (name.equals("custom") || name.startsWith("model.custom.") || importPath) {
+    if (name.contains(".") && !name.startsWith("model.")) {
       throw in.error(
           "class",
-          "'%s' is Python code, which cannot run here; port it to a Java ModelProvider, or use one of %s"
+          "'%s' is in no plugin, and Python code cannot run here; give a Java model's JAR with --plugins (see docs/plugins.md), or use one of %s"
+              .formatted(name, known));
+    }
+    if (name.equals("custom") || name.startsWith("model.custom.")) {
+      throw in.error(
+          "class",
+          "'%s' is Python code, which cannot run here; port it to Java and load it with --plugins (see docs/plugins.md), or use one of %s"
               .formatted(name, known));
     }
   }

@@ -3,6 +3,7 @@ package io.tallywatch.config;
 import io.tallywatch.core.Connection;
 import io.tallywatch.models.Policy;
 import io.tallywatch.models.internal.Scalars;
+import io.tallywatch.reader.LogsSource;
 import io.tallywatch.reader.QueryRangeSettings;
 import io.tallywatch.reader.file.FileOptions;
 import java.nio.charset.Charset;
@@ -64,6 +65,9 @@ record ReaderSection(
     ReaderSettings settings = settings(in, in.text("class").orElse(fallback), zone);
 
     Map<String, Section> sections = in.child("queries").children();
+    if (settings instanceof ReaderSettings.Logs) {
+      sections.values().forEach(query -> query.run(ReaderSection::refuseMultitenant));
+    }
     Optional<Duration> step = in.positiveDuration("sampling_period");
     boolean idle = optional || settings instanceof ReaderSettings.Noop;
     in.need("queries", idle || !sections.isEmpty(), "such as {load: {expr: node_load1}}");
@@ -74,9 +78,7 @@ record ReaderSection(
               step.orElseThrow(() -> in.missing("sampling_period", "such as 1m")),
               zone,
               in,
-              settings instanceof ReaderSettings.QueryRange range
-                  ? range.settings().connection()
-                  : null);
+              connection(settings));
       sections.forEach(
           (alias, section) ->
               queries.put(alias, section.read(query -> QuerySection.read(alias, query, defaults))));
@@ -85,9 +87,24 @@ record ReaderSection(
   }
 
   @Nullable String tenant() {
+    Connection connection = connection(settings);
+    return connection == null ? null : connection.tenant();
+  }
+
+  private static @Nullable Connection connection(ReaderSettings settings) {
+    if (settings instanceof ReaderSettings.Logs logs) {
+      return logs.settings().connection();
+    }
     return settings instanceof ReaderSettings.QueryRange range
-        ? range.settings().connection().tenant()
+        ? range.settings().connection()
         : null;
+  }
+
+  private static void refuseMultitenant(Section in) {
+    if ("multitenant".equals(ClientKeys.tenant(in))) {
+      throw in.error(
+          "tenant_id", "must be ACCOUNT or ACCOUNT:PROJECT: vlogs reads one tenant at a time");
+    }
   }
 
   private static ReaderSettings settings(Section in, String name, ZoneId zone) {
@@ -95,7 +112,15 @@ record ReaderSection(
     switch (name) {
       case "vm", "reader.vm.VmReader", "prometheus" -> {
         in.useOnly(SERVER_KEYS, all, name);
-        return new ReaderSettings.QueryRange(queryRange(in));
+        return new ReaderSettings.QueryRange(queryRange(in, QueryRangeSettings::of));
+      }
+      case "vlogs", "reader.vlogs.VLogsReader" -> {
+        in.useOnly(SERVER_KEYS, all, name);
+        refuseMultitenant(in);
+        if (!filters(in).isEmpty()) {
+          throw in.error("extra_filters", "does not go with vlogs; move them into the queries");
+        }
+        return new ReaderSettings.Logs(queryRange(in, LogsSource::settings));
       }
       case "file" -> {
         in.useOnly(FILE_KEYS, all, name);
@@ -105,21 +130,20 @@ record ReaderSection(
         in.useOnly(List.of(), all, name);
         return new ReaderSettings.Noop();
       }
-      case "vlogs",
-          "reader.vlogs.VLogsReader",
-          "synthetic_vm",
-          "reader.synthetic.SyntheticVmReader" ->
+      case "synthetic_vm", "reader.synthetic.SyntheticVmReader" ->
           throw in.error(
-              "class", "'%s' %s; use vm, prometheus or file".formatted(name, Section.UNSUPPORTED));
-      default -> throw in.unknownClass(name, "vm", "prometheus", "file", "noop");
+              "class",
+              "'%s' %s; use vm, prometheus, vlogs or file".formatted(name, Section.UNSUPPORTED));
+      default -> throw in.unknownClass(name, "vm", "prometheus", "vlogs", "file", "noop");
     }
   }
 
-  private static QueryRangeSettings queryRange(Section in) {
+  private static QueryRangeSettings queryRange(
+      Section in, Function<Connection, QueryRangeSettings> defaults) {
     Connection client = ClientKeys.read(in, Duration.ofSeconds(30));
     Duration timeout = in.positiveDuration("fetch_timeout").orElse(client.timeout());
     QueryRangeSettings base =
-        QueryRangeSettings.of(in.blame("fetch_timeout", () -> client.withTimeout(timeout)));
+        defaults.apply(in.blame("fetch_timeout", () -> client.withTimeout(timeout)));
     String path = in.text("query_range_path").orElse(base.queryRangePath());
     QueryRangeSettings routed = in.blame("query_range_path", () -> base.withQueryRangePath(path));
     List<String> filters = filters(in);

@@ -2,6 +2,7 @@ package io.tallywatch.config;
 
 import io.tallywatch.core.Source;
 import io.tallywatch.core.TallywatchException;
+import io.tallywatch.reader.LogsSource;
 import io.tallywatch.reader.QueryRangeSettings;
 import io.tallywatch.reader.QueryRangeSource;
 import io.tallywatch.reader.file.FileOptions;
@@ -22,6 +23,14 @@ public sealed interface ReaderSettings {
     @Override
     public Source openSource() {
       return new QueryRangeSource(settings);
+    }
+  }
+
+  /** LogsQL statistics from VictoriaLogs or VictoriaTraces. */
+  record Logs(QueryRangeSettings settings) implements ReaderSettings {
+    @Override
+    public Source openSource() {
+      return new LogsSource(settings);
     }
   }
 

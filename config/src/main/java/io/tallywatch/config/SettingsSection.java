@@ -23,6 +23,7 @@ record SettingsSection(
       List.of(
           "reader",
           "reader.vm",
+          "reader.vlogs",
           "reader.file",
           "writer",
           "writer.vm",

@@ -27,7 +27,9 @@ class MessagesTest {
       textBlock =
           """
           reader: 5 | reader must be a map
-          reader: {class: vlogs} | reader.class 'vlogs' is not supported
+          reader: {class: synthetic_vm} | reader.class 'synthetic_vm' is not supported
+          reader: {class: vlogs, tenant_id: multitenant} | reader.tenant_id must be ACCOUNT or
+          reader: {class: vlogs, extra_filters: [a]} | reader.extra_filters does not go with vlogs
           reader: {class: synthetic_vm} | reader.class 'synthetic_vm' is not supported
           reader: {class: promethus} | reader.class 'promethus' is unknown; did you mean 'prometheus'?
           reader: {datasource_url: 'localhost:8428'} | reader.datasource_url is wrong: the URL must be http
@@ -54,7 +56,7 @@ class MessagesTest {
           models: {m: {class: zscore_onlin}} | models.m.class 'zscore_onlin' is not a known model
           schedulers: {b: {from_s: 1, infer_every: 1m, fit_window: 1d}} | schedulers.b.class is missing
           models: {m: {class: custom}} | models.m.class 'custom' is Python code
-          models: {m: {class: my.own.Model}} | models.m.class 'my.own.Model' is Python code
+          models: {m: {class: my.own.Model}} | models.m.class 'my.own.Model' is in no plugin
           models: {m: {class: model.arima.ArimaModel}} | 'model.arima.ArimaModel' was removed
           models: {m: {z_threshold: high}} | models.m.z_threshold must be a number
           models: {m: {scale: [1, 2, 3]}} | models.m.scale must be one number, or two
@@ -70,7 +72,7 @@ class MessagesTest {
           server: {access_token: %{TOKEN}} | server.access_token must be a secret
           settings: {n_workers: -2} | settings.n_workers must be -1 or more
           settings: {logger_levels: {root: loud}} | settings.logger_levels.root must be debug
-          preset: node-exporter:v1.0 | preset 'node-exporter' is not supported
+          preset: nodes:v1.0 | preset must be default, node-exporter or ui
           """)
   void anErrorNamesFileLineAndKey(String overlay, String expected) {
     assertThat(refusal(BASE, overlay)).startsWith("2.yaml:1: ").contains(expected);

@@ -17,6 +17,12 @@ import java.util.function.Consumer;
 @FunctionalInterface
 public interface Source extends AutoCloseable {
   /**
+   * The label that tells apart the results of a query that has several, such as p50 and p99. In
+   * outputs it becomes part of the query's name: {@code for="latency__p99"}.
+   */
+  String FIELD = "__field__";
+
+  /**
    * Hands every series that has points in {@code range} to {@code receiver}, on the calling thread.
    *
    * <p>A series may come in several pieces, oldest first, and a piece is handed over only once it

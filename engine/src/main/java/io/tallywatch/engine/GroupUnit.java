@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import io.tallywatch.core.Labels;
 import io.tallywatch.core.Series;
+import io.tallywatch.core.Source;
 import io.tallywatch.core.TimeRange;
 import io.tallywatch.models.Estimate;
 import io.tallywatch.models.GroupModel;
@@ -62,6 +63,12 @@ final class GroupUnit implements Unit {
     return new Gathering(range, groups -> groups.forEach(current::score));
   }
 
+  /** A query's fields are channels of a joint model, but no peers of each other. */
+  private boolean divides(String label) {
+    return watch.groupBy().contains(label)
+        || (label.equals(Source.FIELD) && !Outputs.isJoint(model));
+  }
+
   /** Spools a read, then hands it over by group. */
   private final class Gathering implements Pass {
     private final Spool spool;
@@ -87,7 +94,7 @@ final class GroupUnit implements Unit {
           (channel, track) -> {
             if (!track.isEmpty()) {
               Map<String, String> key = new HashMap<>(channel.labels().toMap());
-              key.keySet().retainAll(watch.groupBy());
+              key.keySet().removeIf(name -> !divides(name));
               groups.computeIfAbsent(Labels.of(key), k -> new TreeMap<>()).put(channel, track);
             }
           });
@@ -192,7 +199,7 @@ final class GroupUnit implements Unit {
     }
     Map<String, String> shared = new HashMap<>(channels.get(0).labels().toMap());
     channels.forEach(channel -> shared.entrySet().retainAll(channel.labels().toMap().entrySet()));
-    return Labels.of(shared);
+    return Labels.of(shared).without(Source.FIELD);
   }
 
   /** An outlet that remembers the labels that it has claimed. */

@@ -32,6 +32,10 @@ public record MetricFormat(Map<String, String> templates, String preset) {
     return fill(templates.getOrDefault(Labels.NAME, VAR), output, queryKey);
   }
 
+  boolean namesQuery() {
+    return templates.values().stream().anyMatch(template -> template.contains(QUERY_KEY));
+  }
+
   /** Whether outputs of one series differ in more than their name. */
   boolean labelsVaryByOutput() {
     return templates.entrySet().stream()

@@ -4,6 +4,7 @@ import io.tallywatch.core.Batch;
 import io.tallywatch.core.Labels;
 import io.tallywatch.core.PointsRefusedException;
 import io.tallywatch.core.Sink;
+import io.tallywatch.core.Source;
 import io.tallywatch.models.Estimate;
 import java.lang.System.Logger.Level;
 import java.util.ArrayList;
@@ -40,6 +41,13 @@ final class Outbox implements Emitter {
 
   @Override
   public Outlet outlet(Watch watch, String queryKey, Outputs outputs) {
+    // Where the format has no place for a query's name, fields collide, and claiming says so.
+    return format.namesQuery()
+        ? new FieldOutlet(queryKey, key -> outletOfKey(watch, key, outputs))
+        : outletOfKey(watch, queryKey, outputs);
+  }
+
+  private Outlet outletOfKey(Watch watch, String queryKey, Outputs outputs) {
     return format.labelsVaryByOutput()
         ? new OutletPerOutput(watch, queryKey, outputs)
         : new SharedOutlet(watch, queryKey, outputs);
@@ -98,7 +106,7 @@ final class Outbox implements Emitter {
 
     @Override
     public @Nullable Labels claim(Labels input) {
-      Labels labels = input.without(Labels.NAME).with(generated);
+      Labels labels = input.without(Labels.NAME).without(Source.FIELD).with(generated);
       Labels owner = owners.putIfAbsent(labels, input);
       if (owner == null || owner.equals(input)) {
         return labels;

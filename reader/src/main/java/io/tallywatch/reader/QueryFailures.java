@@ -16,9 +16,10 @@ final class QueryFailures {
       Pattern.compile(
           "too many points|exceeded maximum resolution|too many samples|not enough memory"
               + "|timeseries exceeds|query time range exceeds the limit"
+              + "|requires more than \\d+MB of memory"
               + "|-search\\.max(SamplesPer|ResponseSeries|UniqueTimeseries|MemoryPerQuery)");
   private static final Pattern TIME_OUT =
-      Pattern.compile("timeout exceeded|deadline exceeded|query timed out");
+      Pattern.compile("timeout exceeded|deadline exceeded|query timed out|couldn't be executed in");
 
   private QueryFailures() {}
 

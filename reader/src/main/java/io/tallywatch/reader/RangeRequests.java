@@ -4,6 +4,7 @@ import io.tallywatch.core.Query;
 import io.tallywatch.core.TimeRange;
 import io.tallywatch.core.internal.Urls;
 import java.math.BigDecimal;
+import java.time.Instant;
 import java.util.List;
 import okhttp3.FormBody;
 import okhttp3.HttpUrl;
@@ -42,9 +43,30 @@ final class RangeRequests {
             .add("deny_partial_response", "1")
             .add("latency_offset", Math.max(1, settings.latencyOffset().toMillis()) + "ms");
     filters.forEach(filter -> builder.add("extra_filters[]", filter));
-    FormBody form = builder.build();
+    return request(urls.select(settings.queryRangePath(), query.tenant()), builder.build()).build();
+  }
 
-    HttpUrl url = urls.select(settings.queryRangePath(), query.tenant());
+  /** Asks VictoriaLogs for the whole of each bucket that starts in {@code starts}. */
+  Request buildForLogs(Query query, TimeRange starts) {
+    long step = query.step().toMillis();
+    // Versions that include the end add the first instant of one more bucket, which is not kept.
+    FormBody form =
+        new FormBody.Builder()
+            .add("query", query.expr())
+            .add("start", Instant.ofEpochMilli(starts.from()).toString())
+            .add("end", Instant.ofEpochMilli(starts.to() + step).toString())
+            .add("step", step % 1000 == 0 ? step / 1000 + "s" : step + "ms")
+            .build();
+    Request.Builder request = request(urls.root(settings.queryRangePath()), form);
+    String tenant = query.tenant() != null ? query.tenant() : urls.tenant();
+    if (tenant != null) {
+      String[] parts = (tenant + ":0").split(":", -1);
+      request.header("AccountID", parts[0]).header("ProjectID", parts[1]);
+    }
+    return request.build();
+  }
+
+  private Request.Builder request(HttpUrl url, FormBody form) {
     HttpUrl.Builder withForm = url.newBuilder();
     for (int i = 0; i < form.size(); i++) {
       withForm.addQueryParameter(form.name(i), form.value(i));
@@ -54,7 +76,7 @@ final class RangeRequests {
         get.toString().length() <= MAX_GET_CHARS
             ? new Request.Builder().url(get)
             : new Request.Builder().url(url).post(form);
-    return request.header("Accept-Encoding", gzip ? "gzip" : "identity").build();
+    return request.header("Accept-Encoding", gzip ? "gzip" : "identity");
   }
 
   /**

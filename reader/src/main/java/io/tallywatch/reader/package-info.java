@@ -1,4 +1,4 @@
-/** Reads series from VictoriaMetrics and Prometheus. */
+/** Reads series from VictoriaMetrics, Prometheus and VictoriaLogs. */
 @NullMarked
 package io.tallywatch.reader;
 

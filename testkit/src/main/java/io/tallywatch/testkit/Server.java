@@ -54,6 +54,10 @@ final class Server implements AutoCloseable {
   }
 
   static Server start(String program, Arguments arguments) {
+    return start(program, "/-/ready", arguments);
+  }
+
+  static Server start(String program, String readyPath, Arguments arguments) {
     Server server;
     try {
       server = new Server(find(program), arguments);
@@ -61,7 +65,7 @@ final class Server implements AutoCloseable {
       throw new UncheckedIOException("cannot start " + program, e);
     }
     try {
-      Eventually.holds(server::checkReadyOrDead);
+      Eventually.holds(() -> server.checkReadyOrDead(readyPath));
       if (!server.process.isAlive()) {
         throw new AssertionError("it exited with status " + server.process.exitValue());
       }
@@ -84,9 +88,9 @@ final class Server implements AutoCloseable {
                     program + " is not on PATH; run scripts/test, which fetches it"));
   }
 
-  private void checkReadyOrDead() {
+  private void checkReadyOrDead(String readyPath) {
     if (process.isAlive()) {
-      get("/-/ready");
+      get(readyPath);
     }
   }
 

@@ -75,7 +75,7 @@ public final class DetectCommand implements Callable<Integer> {
     } else {
       detectOnServer(url, detection);
     }
-    detection.print(console.out());
+    detection.print(console);
     return status;
   }
 

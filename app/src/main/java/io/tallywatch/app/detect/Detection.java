@@ -1,8 +1,8 @@
 package io.tallywatch.app.detect;
 
+import io.tallywatch.app.console.Console;
 import io.tallywatch.core.Labels;
 import io.tallywatch.core.Series;
-import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.time.ZoneId;
 import java.util.ArrayList;
@@ -20,8 +20,8 @@ final class Detection {
   Detection(ModelFlags.Plan plan, @Nullable Path out) {
     this.plan = plan;
     this.out = out;
-    findings = new Findings(plan.zone(), out == null);
-    files = out == null ? null : new ScoreFiles(out, plan.outputs());
+    findings = new Findings(plan.zone(), out == null, plan.hasBand());
+    files = out == null ? null : new ScoreFiles(out, plan.outputs(), plan.hasBand());
   }
 
   ZoneId zone() {
@@ -57,7 +57,7 @@ final class Detection {
     }
   }
 
-  void print(PrintWriter target) {
+  void print(Console target) {
     findings.print(target, out == null ? "" : "; scores are in " + out);
   }
 }

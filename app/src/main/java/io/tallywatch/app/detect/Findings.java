@@ -1,17 +1,23 @@
 package io.tallywatch.app.detect;
 
+import io.tallywatch.app.console.Console;
 import io.tallywatch.app.console.Table;
 import io.tallywatch.app.console.Words;
 import io.tallywatch.engine.Score;
 import io.tallywatch.engine.ScoredSeries;
+import io.tallywatch.models.Reason;
 import java.io.PrintWriter;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /** What {@code detect} tells a person: the anomalies, and the series that it could not judge. */
 final class Findings {
+  private static final int BAND_COLUMN = 5;
+
+  private final boolean hasBand;
   private final ZoneId zone;
   private final boolean listed;
   private final Table table;
@@ -21,11 +27,12 @@ final class Findings {
   private long anomalies;
 
   /** Anomalies are only counted unless {@code listed}. */
-  Findings(ZoneId zone, boolean listed) {
+  Findings(ZoneId zone, boolean listed, boolean hasBand) {
+    this.hasBand = hasBand;
     this.listed = listed;
     this.zone = zone;
     String start = "START (%s)".formatted(zone.equals(ZoneOffset.UTC) ? "UTC" : zone);
-    table = new Table("SERIES", start, "DURATION", "SCORE", "VALUE", "EXPECTED", "REASON");
+    table = new Table(row("SERIES", start, "DURATION", "SCORE", "VALUE", "EXPECTED", "REASON"));
   }
 
   void add(String name, ScoredSeries series) {
@@ -40,16 +47,38 @@ final class Findings {
     for (Anomaly anomaly : found) {
       Score peak = anomaly.peak();
       table.add(
-          name,
-          Words.time(anomaly.start(), zone),
-          Words.duration(anomaly.end() - anomaly.start()),
-          Words.number(peak.score()),
-          Double.isNaN(peak.y()) ? "-" : Words.number(peak.y()),
-          Double.isNaN(peak.lower())
-              ? "-"
-              : Words.number(peak.lower()) + " to " + Words.number(peak.upper()),
-          peak.reason().words());
+          row(
+              name,
+              Words.time(anomaly.start(), zone),
+              Words.duration(anomaly.end() - anomaly.start()),
+              Words.number(peak.score()),
+              Double.isNaN(peak.y()) ? "-" : Words.number(peak.y()),
+              Double.isNaN(peak.lower())
+                  ? "-"
+                  : Words.number(peak.lower()) + " to " + Words.number(peak.upper()),
+              reason(peak)));
     }
+  }
+
+  private String[] row(String... cells) {
+    return IntStream.range(0, cells.length)
+        .filter(column -> hasBand || column != BAND_COLUMN)
+        .mapToObj(column -> cells[column])
+        .toArray(String[]::new);
+  }
+
+  /** Such as "spike (+65 from 30)". */
+  private String reason(Score peak) {
+    double distance = peak.y() - peak.yhat();
+    if (!hasBand || Double.isNaN(distance) || peak.reason() == Reason.OUTSIDE_DATA_RANGE) {
+      return peak.reason().words();
+    }
+    return "%s (%s%s from %s)"
+        .formatted(
+            peak.reason().words(),
+            distance > 0 ? "+" : "",
+            Words.number(distance),
+            Words.number(peak.yhat()));
   }
 
   private void noteIfUnjudged(String name, ScoredSeries series) {
@@ -71,12 +100,13 @@ final class Findings {
   }
 
   /** Prints nothing if no series was read. */
-  void print(PrintWriter out, String ending) {
+  void print(Console console, String ending) {
+    PrintWriter out = console.out();
     if (listed && anomalies > 0) {
       table.print(out);
       out.println();
     }
-    notes.forEach(note -> out.println(Words.oneLine(note)));
+    notes.forEach(listed ? note -> out.println(Words.oneLine(note)) : console::note);
     if (seriesCount > 0) {
       out.println(
           "%s in %s of %s%s."

@@ -2,6 +2,7 @@ package io.tallywatch.app.detect;
 
 import io.tallywatch.app.console.Console;
 import io.tallywatch.app.console.Failures;
+import io.tallywatch.app.plugins.PluginFlags;
 import io.tallywatch.config.ModelSettings;
 import io.tallywatch.core.Query;
 import io.tallywatch.core.TimeRange;
@@ -19,6 +20,7 @@ import java.util.Map;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The flags that say how to score. */
@@ -26,7 +28,7 @@ final class ModelFlags {
   private static final Pattern LIST_ITEM = Pattern.compile("[^\\[\\],'\"\\s]+");
 
   /** The replay, the outputs that {@code provide_series} asks for, and the zone of local times. */
-  record Plan(Replay replay, List<String> outputs, ZoneId zone) {}
+  record Plan(Replay replay, List<String> outputs, ZoneId zone, boolean hasBand) {}
 
   @Option(names = "--model", paramLabel = "NAME", description = "Default: " + Models.DEFAULT + ".")
   @Nullable String name;
@@ -61,10 +63,12 @@ final class ModelFlags {
       description = "The zone of times with no offset, of seasons and of the list. Default: UTC.")
   @Nullable String tz;
 
+  @Mixin PluginFlags plugins = new PluginFlags();
+
   Plan plan(Console console, @Nullable Duration knownStep) {
     Map<String, String> keys = new LinkedHashMap<>(settings);
     String asked = keys.remove("provide_series");
-    ModelSettings parsed = ModelSettings.parse(Models.load(), name, keys);
+    ModelSettings parsed = ModelSettings.parse(plugins.models(console), name, keys);
     parsed.warnings().forEach(warning -> console.warning(warning.toString()));
     ZoneId zone = tz == null ? parsed.zone() : zone(tz);
     Replay replay =
@@ -85,7 +89,11 @@ final class ModelFlags {
           "--fit-window and --fit-every have no effect: %s learns point by point"
               .formatted(parsed.name()));
     }
-    return new Plan(replay, asked == null ? List.of() : outputs(parsed.model(), asked), zone);
+    return new Plan(
+        replay,
+        asked == null ? List.of() : outputs(parsed.model(), asked),
+        zone,
+        parsed.model().hasBand());
   }
 
   /** Goes through a watch, so that names are checked and expanded exactly as in a config. */

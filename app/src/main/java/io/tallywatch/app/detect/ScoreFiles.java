@@ -39,13 +39,15 @@ final class ScoreFiles {
 
   private final Path folder;
   private final List<String> columns;
+  private final boolean hasBand;
 
   /** Any of {@code outputs} that is not a standard column follows those. */
-  ScoreFiles(Path folder, List<String> outputs) {
+  ScoreFiles(Path folder, List<String> outputs, boolean hasBand) {
     if (Files.exists(folder) && !Files.isDirectory(folder)) {
       throw Failures.usage("--out %s is a file; name a folder".formatted(folder));
     }
     this.folder = folder;
+    this.hasBand = hasBand;
     columns = Stream.concat(STANDARD.stream(), outputs.stream()).distinct().toList();
   }
 
@@ -131,7 +133,11 @@ final class ScoreFiles {
   }
 
   private void writeRows(ScoredSeries series, Writer out) throws IOException {
-    int[] outputs = columns.stream().mapToInt(series.outputs()::indexOf).toArray();
+    int[] outputs =
+        columns.stream()
+            .mapToInt(
+                name -> hasBand || !name.startsWith("yhat") ? series.outputs().indexOf(name) : -1)
+            .toArray();
     StringBuilder line = new StringBuilder("timestamp," + String.join(",", columns) + "\n");
     for (int row = 0; row < series.size(); row++) {
       long time = series.get(row).time();
@@ -141,8 +147,9 @@ final class ScoreFiles {
         line.append(BigDecimal.valueOf(time, 3).stripTrailingZeros().toPlainString());
       }
       for (int output : outputs) {
+        double value = output < 0 ? Double.NaN : series.value(output, row);
         // The shortest text that reads back exactly, several times faster than Java 17's own.
-        line.append(',').append(NumberOutput.toString(series.value(output, row), true));
+        line.append(',').append(NumberOutput.toString(value, true));
       }
       out.append(line.append('\n'));
       line.setLength(0);

@@ -3,19 +3,20 @@ package io.tallywatch.app.run;
 import io.tallywatch.app.console.Console;
 import io.tallywatch.app.console.Failures;
 import io.tallywatch.app.http.Address;
+import io.tallywatch.app.plugins.PluginFlags;
 import io.tallywatch.config.Config;
 import io.tallywatch.config.ConfigFile;
 import io.tallywatch.config.ConfigFiles;
 import io.tallywatch.config.ConfigLoader;
 import io.tallywatch.core.ErrorKind;
 import io.tallywatch.core.TallywatchException;
-import io.tallywatch.models.Models;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -49,6 +50,8 @@ final class ConfigFlags {
       paramLabel = "FILE",
       description = "Write the merged config here, without its secrets.")
   @Nullable Path outputSpec;
+
+  @Mixin PluginFlags plugins = new PluginFlags();
 
   @Option(names = "--watch", hidden = true)
   boolean watch;
@@ -84,7 +87,7 @@ final class ConfigFlags {
     refuseShards(console);
     address();
     List<ConfigFile> files = ConfigFiles.read(paths);
-    Config config = new ConfigLoader(console.environment(), Models.load()).load(files);
+    Config config = new ConfigLoader(console.environment(), plugins.models(console)).load(files);
     List<String> warnings = new ArrayList<>();
     List<String> notes = new ArrayList<>();
     if (watch) {

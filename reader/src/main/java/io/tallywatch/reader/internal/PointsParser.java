@@ -120,6 +120,10 @@ final class PointsParser {
   }
 
   private double value(byte[] bytes, int start, int length) throws IOException {
+    // VictoriaLogs' min, max and quantile of a field that no entry in the bucket has.
+    if (length == 0) {
+      return Double.NaN;
+    }
     if (length == 3 && bytes[start] == 'N' && bytes[start + 1] == 'a' && bytes[start + 2] == 'N') {
       return Double.NaN;
     }
