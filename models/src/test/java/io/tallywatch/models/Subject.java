@@ -26,6 +26,28 @@ record Subject(String name, Map<String, ?> settings, Model model) {
               Map.of(),
               Map.of("decay", 0.9, "history_strength", 3, "min_n_samples_seen", 0),
               Map.of("decay", 1e-300)),
+          "prophet",
+          List.of(
+              Map.of(),
+              Map.of(
+                  "args",
+                  Map.of(
+                      "seasonality_mode",
+                      "multiplicative",
+                      "daily_seasonality",
+                      2,
+                      "n_changepoints",
+                      5,
+                      "country_holidays",
+                      "US"),
+                  "tz_aware",
+                  true,
+                  "tz_seasonalities",
+                  List.of("dow"),
+                  "compression",
+                  Map.of("window", "5m"),
+                  "forecast_at",
+                  List.of("1h"))),
           "mad_online",
           List.of(
               Map.of(),
