@@ -48,6 +48,18 @@ record Subject(String name, Map<String, ?> settings, Model model) {
                   Map.of("window", "5m"),
                   "forecast_at",
                   List.of("1h"))),
+          "holtwinters",
+          List.of(
+              Map.of("seasonality", "7m"),
+              Map.of("frequency", "3m", "args", Map.of("trend", "add", "damped_trend", true)),
+              Map.of("seasonality", "5m", "args", Map.of("trend", "mul", "seasonal", "mul"))),
+          "isolation_forest",
+          List.of(
+              Map.of(),
+              Map.of(
+                  "contamination", 0.1,
+                  "seasonal_features", List.of("minute", "month"),
+                  "args", Map.of("n_estimators", 5, "bootstrap", true, "max_features", 0.5))),
           "mad_online",
           List.of(
               Map.of(),

@@ -1,0 +1,5 @@
+/** The {@code holtwinters} model. */
+@NullMarked
+package io.tallywatch.models.holtwinters;
+
+import org.jspecify.annotations.NullMarked;
