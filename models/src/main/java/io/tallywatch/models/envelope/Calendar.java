@@ -49,6 +49,10 @@ final class Calendar {
     return civil;
   }
 
+  int hour() {
+    return (int) ((civil - day * DAY) / HOUR);
+  }
+
   LocalDate date() {
     return date;
   }

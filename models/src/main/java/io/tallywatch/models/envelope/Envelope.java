@@ -31,12 +31,15 @@ final class Envelope implements Detector {
   private final Calendar[] ahead;
   private final Digest errors = new Digest(COMPRESSION);
   private final Streak streak = new Streak();
+  private final HourlyNoise noise;
+  private final boolean daily;
   private boolean started;
   private long lastTime;
 
   // These describe the point in hand, and are worked out anew for each.
   private double expected;
   private double doubt;
+  private double hourFactor;
   private double deviation;
   private double below;
   private double above;
@@ -48,6 +51,8 @@ final class Envelope implements Detector {
     List<Term> terms = Term.of(model.seasonalities(), model.holidays(), millis);
     filter = new Filter(terms, model.alpha(), model.decay());
     peaks = Peaks.of(model.seasonalities(), millis);
+    noise = new HourlyNoise(model.decay());
+    daily = model.seasonalities().stream().anyMatch(Seasonality::isDaily);
     now = new Calendar(context.zone(), model.holidays());
     ahead = new Calendar[model.horizons().size()];
     Arrays.setAll(ahead, i -> new Calendar(context.zone(), model.holidays()));
@@ -88,7 +93,7 @@ final class Envelope implements Detector {
       long horizon = model.horizons().get(i).toMillis();
       ahead[i].moveTo(time + horizon);
       double yhat = aim(ahead[i], horizon / step);
-      double width = filter.doubt();
+      double width = filter.doubt() * noise.factor(ahead[i]);
       estimate.setForecast(
           i, outward(yhat), outward(yhat + width * below), outward(yhat + width * above));
     }
@@ -104,7 +109,7 @@ final class Envelope implements Detector {
   /** Sets the predicted band, moved by {@code offset} deviations and scaled by {@code factor}. */
   void setBand(double offset, double factor, Estimate estimate) {
     double yhat = expected + offset * deviation * doubt;
-    double width = factor * doubt;
+    double width = factor * doubt * hourFactor;
     estimate.setBand(outward(yhat), outward(yhat + width * below), outward(yhat + width * above));
   }
 
@@ -116,14 +121,17 @@ final class Envelope implements Detector {
       return;
     }
     errors.reweigh(model.decay());
-    errors.add(error);
+    errors.add(error / hourFactor);
+    if (daily) {
+ noise.learn(now, Math.min(Math.abs(error), NOISE * deviation));
+}
     for (Peaks cycle : peaks) {
       cycle.learn(now.civil(), error, deviation);
     }
     streak.add(error, NOISE * deviation);
     if (streak.length() >= model.changepointWindow()) {
       adoptShift();
-    } else {
+    } else if (!mayBePeak(error)) {
       double cap = model.lossReactivity() * deviation * doubt;
       streak.discount(filter.correct(Math.max(-cap, Math.min(cap, error))));
     }
@@ -135,6 +143,7 @@ final class Envelope implements Detector {
     out.writeLong(lastTime);
     filter.save(out);
     errors.save(out);
+    noise.save(out);
     streak.save(out);
     for (Peaks cycle : peaks) {
       cycle.save(out);
@@ -147,6 +156,7 @@ final class Envelope implements Detector {
     lastTime = in.readLong();
     filter.restore(in);
     errors.restore(in);
+    noise.restore(in);
     streak.restore(in);
     for (Peaks cycle : peaks) {
       cycle.restore(in);
@@ -159,8 +169,9 @@ final class Envelope implements Detector {
     }
     lastTime = time;
     now.moveTo(time);
+    hourFactor = noise.factor(now);
     if (!errors.isEmpty()) {
-      deviation = (errors.quantile(0.9) - errors.quantile(0.1)) / DECILE_RANGE;
+      deviation = hourFactor * (errors.quantile(0.9) - errors.quantile(0.1)) / DECILE_RANGE;
     }
   }
 
@@ -185,6 +196,12 @@ final class Envelope implements Detector {
       below = Math.min(0, low - margin);
       above = Math.max(0, high + margin);
     }
+  }
+
+  /** Learning a peak twice, in the curve too, would leave a dent that outlasts it. */
+  private boolean mayBePeak(double error) {
+    return peaks.length > 0
+        && Math.abs(error) > Math.max(NOISE, model.lossReactivity()) * deviation * doubt;
   }
 
   private void adoptShift() {

@@ -10,5 +10,9 @@ enum Seasonality {
   DOW_PLATEAU,
   WEEKPART_PLATEAU,
   MONTH_SMOOTH,
-  MONTH_PLATEAU
+  MONTH_PLATEAU;
+
+  boolean isDaily() {
+    return this == HOD_SMOOTH || this == HOD_SPIKY || this == HOD_PLATEAU;
+  }
 }

@@ -117,7 +117,7 @@ sealed interface Term {
     public void fill(Calendar calendar, double[] features, int at) {
       int level =
           switch (this) {
-            case HOUR -> (int) (Math.floorMod(calendar.civil(), Calendar.DAY) / Calendar.HOUR);
+            case HOUR -> calendar.hour();
             case WEEKDAY -> calendar.date().getDayOfWeek().getValue() - 1;
             case WEEKPART -> calendar.date().getDayOfWeek().compareTo(DayOfWeek.FRIDAY) > 0 ? 1 : 0;
             case MONTH -> calendar.date().getMonthValue() - 1;
