@@ -123,8 +123,8 @@ final class Envelope implements Detector {
     errors.reweigh(model.decay());
     errors.add(error / hourFactor);
     if (daily) {
- noise.learn(now, Math.min(Math.abs(error), NOISE * deviation));
-}
+      noise.learn(now, Math.min(Math.abs(error), NOISE * deviation));
+    }
     for (Peaks cycle : peaks) {
       cycle.learn(now.civil(), error, deviation);
     }

@@ -176,7 +176,10 @@ class EnvelopeTest {
   @ParameterizedTest
   @CsvSource({"0.25, 0.75, 2, 3.37", "0.25, 0.75, 0, 0.67", "0.05, 0.95, 0.5, 3.29"})
   void theBandIsFencesAroundTheErrorsQuantiles(double low, double high, double k, double edge) {
-    Feed feed = settled(Map.of("quantiles", List.of(low, high), "iqr_threshold", k));
+    Map<String, ?> settings =
+        Map.of("quantiles", List.of(low, high), "iqr_threshold", k, "seasonalities", List.of());
+    Feed feed = new Feed(settings, MINUTE);
+    feed.play(10 * DAY, time -> 100);
 
     assertThat(feed.estimate.upper() - feed.estimate.yhat()).isCloseTo(edge, within(0.15));
     assertThat(feed.estimate.yhat() - feed.estimate.lower()).isCloseTo(edge, within(0.15));
