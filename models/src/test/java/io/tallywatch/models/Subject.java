@@ -60,6 +60,23 @@ record Subject(String name, Map<String, ?> settings, Model model) {
                   "contamination", 0.1,
                   "seasonal_features", List.of("minute", "month"),
                   "args", Map.of("n_estimators", 5, "bootstrap", true, "max_features", 0.5))),
+          "temporal_envelope",
+          List.of(
+              Map.of(),
+              Map.of(
+                  "seasonalities",
+                  List.of("hod_spiky", "dow_spiky", "weekpart_plateau"),
+                  "holidays",
+                  Map.of("special_events", "11-15"),
+                  "forecast_at",
+                  "1d",
+                  "decay",
+                  0.9,
+                  "changepoint_window",
+                  3),
+              Map.of("alpha", 1, "decay", 1e-300, "changepoint_window", 1)),
+          "temporal_envelope_multivariate",
+          List.of(Map.of(), Map.of("dependency_rank", 1, "decay", 0.5, "seasonalities", List.of())),
           "mad_online",
           List.of(
               Map.of(),
