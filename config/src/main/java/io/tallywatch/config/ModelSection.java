@@ -3,6 +3,7 @@ package io.tallywatch.config;
 import io.tallywatch.models.GroupModel;
 import io.tallywatch.models.Model;
 import io.tallywatch.models.Models;
+import io.tallywatch.models.Parameters;
 import io.tallywatch.models.Policy;
 import java.util.List;
 import java.util.function.Function;
@@ -18,7 +19,7 @@ record ModelSection(
       refusePython(in, name, models);
     }
     Function<Policy, Policy> policy = Policies.ofModel(in);
-    List<String> groupBy = groupBy(in);
+    List<String> groupBy = groupBy(in, name, models);
     in.retired("ttl", Section.UNSUPPORTED);
     Model model = models.create(name, in.keys());
     if (!groupBy.isEmpty() && !(model instanceof GroupModel)) {
@@ -36,8 +37,16 @@ record ModelSection(
         .orElse(text);
   }
 
-  private static List<String> groupBy(Section in) {
-    return in.keys().list("groupby", label -> label).orElse(List.of());
+  private static List<String> groupBy(Section in, String name, Models models) {
+    List<String> own = in.keys().list("groupby", label -> label).orElse(List.of());
+    if (models.find(name).filter(provider -> provider.name().equals("auto")).isEmpty()) {
+      return own;
+    }
+    Parameters frozen = in.keys().section("optimization_params").section("frozen_params");
+    if (frozen.has("groupby")) {
+      in.warn("groupby", "has no effect beside the one in frozen_params");
+    }
+    return frozen.list("groupby", label -> label).orElse(own);
   }
 
   private static void refusePython(Section in, String name, Models models) {

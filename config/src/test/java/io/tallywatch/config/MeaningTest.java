@@ -80,6 +80,20 @@ class MeaningTest {
   }
 
   @Test
+  void aFrozenGroupbyDividesTheSeriesOfATunedModel() {
+    Config config =
+        loadOver(
+            """
+            models:
+              m: {class: auto, tuned_class_name: peer_outlier,
+                  optimization_params: {anomaly_percentage: 0.01, frozen_params: {groupby: [job]}}}
+            """);
+
+    assertThat(config.watches().get(0).groupBy()).containsExactly("job");
+    assertThat(config.warnings()).isEmpty();
+  }
+
+  @Test
   void aQueryOverridesItsReader() {
     List<Input> inputs =
         loadOver(

@@ -28,7 +28,9 @@ class SamplesTest {
 
   /** Samples that are wrong in themselves, or need more than a model, and the word to name. */
   private static final Map<String, String> REFUSED =
-      Map.of("old-no-sampling-period.yaml", "sampling_period");
+      Map.of(
+          "operator-quantile-named-subseason.yaml", "min_subseason",
+          "old-no-sampling-period.yaml", "sampling_period");
 
   private static final Pattern MODEL_CLASS =
       Pattern.compile("models\\.[\\w-]+\\.class '([\\w.]+)'");

@@ -26,4 +26,9 @@ public interface ModelProvider {
    * @throws ParameterException if a value is wrong
    */
   Model create(Parameters parameters);
+
+  /** What {@link Models} calls. A model that wraps others overrides it to find them. */
+  default Model create(Parameters parameters, Models models) {
+    return create(parameters);
+  }
 }

@@ -85,7 +85,7 @@ public final class Models {
       parameters.warnIfSet(
           "class", "'%s' is deprecated and runs as %s".formatted(name, provider.name()));
     }
-    Model model = provider.create(parameters);
+    Model model = provider.create(parameters, this);
     reportUnusedCommonKeys(provider.name(), parameters);
     return model;
   }

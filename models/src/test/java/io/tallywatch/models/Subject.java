@@ -21,6 +21,40 @@ record Subject(String name, Map<String, ?> settings, Model model) {
   /** A model that is not listed runs with its defaults alone. */
   private static final Map<String, List<Map<String, ?>>> SETTINGS =
       Map.of(
+          "quantile_online",
+          List.of(
+              Map.of(),
+              Map.of(
+                  "seasonal_interval",
+                  "1h",
+                  "min_subseason",
+                  "10m",
+                  "decay",
+                  0.9,
+                  "global_smoothing",
+                  0.3,
+                  "iqr_threshold",
+                  2,
+                  "history_strength",
+                  3,
+                  "compression",
+                  10),
+              Map.of(
+                  "seasonal_interval",
+                  "10m",
+                  "min_subseason",
+                  "1m",
+                  "decay",
+                  1e-300,
+                  "use_transform",
+                  true,
+                  "iqr_threshold",
+                  1)),
+          "std",
+          List.of(
+              Map.of(), Map.of("period", 12, "decay", 0.9), Map.of("period", 1, "decay", 1e-300)),
+          "auto",
+          List.of(tuning("zscore_online"), tuning("quantile_online")),
           "zscore_online",
           List.of(
               Map.of(),
@@ -88,6 +122,14 @@ record Subject(String name, Map<String, ?> settings, Model model) {
               Map.of(),
               Map.of("window_steps", 7, "quantile", 1, "iqr_threshold", 3),
               Map.of("window_steps", 1, "min_n_samples_seen", 0)));
+
+  private static Map<String, ?> tuning(String name) {
+    return Map.of(
+        "tuned_class_name",
+        name,
+        "optimization_params",
+        Map.of("anomaly_percentage", 0.02, "n_trials", 12));
+  }
 
   static List<Subject> all() {
     Models models = Models.load();

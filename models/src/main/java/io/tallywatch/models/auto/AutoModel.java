@@ -1,0 +1,75 @@
+package io.tallywatch.models.auto;
+
+import io.tallywatch.models.Context;
+import io.tallywatch.models.Detector;
+import io.tallywatch.models.GroupDetector;
+import io.tallywatch.models.GroupModel;
+import io.tallywatch.models.Lifecycle;
+import io.tallywatch.models.Model;
+import io.tallywatch.models.SeriesModel;
+import java.util.List;
+
+/** Shows the tuned model's outputs as its own. The subclasses add the kind of model it is. */
+abstract class AutoModel {
+  final Tuner tuner;
+  private final Model untuned;
+
+  private AutoModel(Tuner tuner) {
+    this.tuner = tuner;
+    untuned = tuner.candidates().untuned();
+  }
+
+  public Lifecycle lifecycle() {
+    return untuned.lifecycle() == Lifecycle.OFFLINE ? Lifecycle.OFFLINE : Lifecycle.TUNED;
+  }
+
+  public int warmupSamples() {
+    return untuned.warmupSamples();
+  }
+
+  public boolean hasBand() {
+    return untuned.hasBand();
+  }
+
+  public List<String> forecasts() {
+    return untuned.forecasts();
+  }
+
+  public List<String> extras() {
+    return untuned.extras();
+  }
+
+  public int stateVersion() {
+    return untuned.stateVersion();
+  }
+
+  static final class OfSeries extends AutoModel implements SeriesModel {
+    OfSeries(Tuner tuner) {
+      super(tuner);
+    }
+
+    @Override
+    public Detector newDetector(Context context) {
+      return new TunedDetector(tuner, context);
+    }
+  }
+
+  static final class OfGroups extends AutoModel implements GroupModel {
+    private final Kind kind;
+
+    OfGroups(Tuner tuner, Kind kind) {
+      super(tuner);
+      this.kind = kind;
+    }
+
+    @Override
+    public Kind kind() {
+      return kind;
+    }
+
+    @Override
+    public GroupDetector newDetector(List<Context> channels) {
+      return new TunedGroupDetector(tuner, channels);
+    }
+  }
+}

@@ -1,0 +1,5 @@
+/** The {@code auto} model. */
+@NullMarked
+package io.tallywatch.models.auto;
+
+import org.jspecify.annotations.NullMarked;
