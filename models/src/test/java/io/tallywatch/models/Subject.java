@@ -20,108 +20,121 @@ record Subject(String name, Map<String, ?> settings, Model model) {
 
   /** A model that is not listed runs with its defaults alone. */
   private static final Map<String, List<Map<String, ?>>> SETTINGS =
-      Map.of(
-          "quantile_online",
-          List.of(
-              Map.of(),
-              Map.of(
-                  "seasonal_interval",
-                  "1h",
-                  "min_subseason",
-                  "10m",
-                  "decay",
-                  0.9,
-                  "global_smoothing",
-                  0.3,
-                  "iqr_threshold",
-                  2,
-                  "history_strength",
-                  3,
-                  "compression",
-                  10),
-              Map.of(
-                  "seasonal_interval",
-                  "10m",
-                  "min_subseason",
-                  "1m",
-                  "decay",
-                  1e-300,
-                  "use_transform",
-                  true,
-                  "iqr_threshold",
-                  1)),
-          "std",
-          List.of(
-              Map.of(), Map.of("period", 12, "decay", 0.9), Map.of("period", 1, "decay", 1e-300)),
-          "auto",
-          List.of(tuning("zscore_online"), tuning("quantile_online")),
-          "zscore_online",
-          List.of(
-              Map.of(),
-              Map.of("decay", 0.9, "history_strength", 3, "min_n_samples_seen", 0),
-              Map.of("decay", 1e-300)),
-          "prophet",
-          List.of(
-              Map.of(),
-              Map.of(
-                  "args",
+      Map.ofEntries(
+          Map.entry(
+              "quantile_online",
+              List.of(
+                  Map.of(),
                   Map.of(
-                      "seasonality_mode",
-                      "multiplicative",
-                      "daily_seasonality",
+                      "seasonal_interval",
+                      "1h",
+                      "min_subseason",
+                      "10m",
+                      "decay",
+                      0.9,
+                      "global_smoothing",
+                      0.3,
+                      "iqr_threshold",
                       2,
-                      "n_changepoints",
-                      5,
-                      "country_holidays",
-                      "US"),
-                  "tz_aware",
-                  true,
-                  "tz_seasonalities",
-                  List.of("dow"),
-                  "compression",
-                  Map.of("window", "5m"),
-                  "forecast_at",
-                  List.of("1h"))),
-          "holtwinters",
-          List.of(
-              Map.of("seasonality", "7m"),
-              Map.of("frequency", "3m", "args", Map.of("trend", "add", "damped_trend", true)),
-              Map.of("seasonality", "5m", "args", Map.of("trend", "mul", "seasonal", "mul"))),
-          "isolation_forest",
-          List.of(
-              Map.of(),
-              Map.of(
-                  "contamination", 0.1,
-                  "seasonal_features", List.of("minute", "month"),
-                  "args", Map.of("n_estimators", 5, "bootstrap", true, "max_features", 0.5))),
-          "temporal_envelope",
-          List.of(
-              Map.of(),
-              Map.of(
-                  "seasonalities",
-                  List.of("hod_spiky", "dow_spiky", "weekpart_plateau"),
-                  "holidays",
-                  Map.of("special_events", "11-15"),
-                  "forecast_at",
-                  "1d",
-                  "decay",
-                  0.9,
-                  "changepoint_window",
-                  3),
-              Map.of("alpha", 1, "decay", 1e-300, "changepoint_window", 1)),
-          "temporal_envelope_multivariate",
-          List.of(Map.of(), Map.of("dependency_rank", 1, "decay", 0.5, "seasonalities", List.of())),
-          "mad_online",
-          List.of(
-              Map.of(),
-              Map.of("compression", 10),
-              Map.of("decay", 0.95, "history_strength", 3, "compression", 10),
-              Map.of("decay", 1e-300, "min_n_samples_seen", 0)),
-          "rolling_quantile",
-          List.of(
-              Map.of(),
-              Map.of("window_steps", 7, "quantile", 1, "iqr_threshold", 3),
-              Map.of("window_steps", 1, "min_n_samples_seen", 0)));
+                      "history_strength",
+                      3,
+                      "compression",
+                      10),
+                  Map.of(
+                      "seasonal_interval",
+                      "10m",
+                      "min_subseason",
+                      "1m",
+                      "decay",
+                      1e-300,
+                      "use_transform",
+                      true,
+                      "iqr_threshold",
+                      1))),
+          Map.entry(
+              "std",
+              List.of(
+                  Map.of(),
+                  Map.of("period", 12, "decay", 0.9),
+                  Map.of("period", 1, "decay", 1e-300))),
+          Map.entry("auto", List.of(tuning("zscore_online"), tuning("quantile_online"))),
+          Map.entry(
+              "zscore_online",
+              List.of(
+                  Map.of(),
+                  Map.of("decay", 0.9, "history_strength", 3, "min_n_samples_seen", 0),
+                  Map.of("decay", 1e-300))),
+          Map.entry(
+              "prophet",
+              List.of(
+                  Map.of(),
+                  Map.of(
+                      "args",
+                      Map.of(
+                          "seasonality_mode",
+                          "multiplicative",
+                          "daily_seasonality",
+                          2,
+                          "n_changepoints",
+                          5,
+                          "country_holidays",
+                          "US"),
+                      "tz_aware",
+                      true,
+                      "tz_seasonalities",
+                      List.of("dow"),
+                      "compression",
+                      Map.of("window", "5m"),
+                      "forecast_at",
+                      List.of("1h")))),
+          Map.entry(
+              "holtwinters",
+              List.of(
+                  Map.of("seasonality", "7m"),
+                  Map.of("frequency", "3m", "args", Map.of("trend", "add", "damped_trend", true)),
+                  Map.of("seasonality", "5m", "args", Map.of("trend", "mul", "seasonal", "mul")))),
+          Map.entry(
+              "isolation_forest",
+              List.of(
+                  Map.of(),
+                  Map.of(
+                      "contamination", 0.1,
+                      "seasonal_features", List.of("minute", "month"),
+                      "args", Map.of("n_estimators", 5, "bootstrap", true, "max_features", 0.5)))),
+          Map.entry(
+              "temporal_envelope",
+              List.of(
+                  Map.of(),
+                  Map.of(
+                      "seasonalities",
+                      List.of("hod_spiky", "dow_spiky", "weekpart_plateau"),
+                      "holidays",
+                      Map.of("special_events", "11-15"),
+                      "forecast_at",
+                      "1d",
+                      "decay",
+                      0.9,
+                      "changepoint_window",
+                      3),
+                  Map.of("alpha", 1, "decay", 1e-300, "changepoint_window", 1))),
+          Map.entry(
+              "temporal_envelope_multivariate",
+              List.of(
+                  Map.of(),
+                  Map.of("dependency_rank", 1, "decay", 0.5, "seasonalities", List.of()))),
+          Map.entry(
+              "mad_online",
+              List.of(
+                  Map.of(),
+                  Map.of("compression", 10),
+                  Map.of("decay", 0.95, "history_strength", 3, "compression", 10),
+                  Map.of("decay", 1e-300, "min_n_samples_seen", 0))),
+          Map.entry(
+              "rolling_quantile",
+              List.of(
+                  Map.of(),
+                  Map.of("window_steps", 7, "quantile", 1, "iqr_threshold", 3),
+                  Map.of("window_steps", 1, "min_n_samples_seen", 0))));
 
   private static Map<String, ?> tuning(String name) {
     return Map.of(
