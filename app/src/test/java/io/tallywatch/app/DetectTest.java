@@ -79,6 +79,19 @@ class DetectTest {
   }
 
   @Test
+  void aModelWithNoBandShowsNone() throws IOException {
+    Path input = file("x.csv", spikesAt(90));
+
+    assertThat(
+            Outcome.of("detect", input, "--model=isolation_forest", "--fit-window=1h").succeeded())
+        .containsPattern("VALUE +REASON")
+        .doesNotContain("EXPECTED", " from ");
+    Outcome.of("detect", input, "--model=isolation_forest", "--fit-window=1h", "--out", out)
+        .succeeded();
+    assertThat(Files.readAllLines(out.resolve("x.csv")).get(91)).contains(",590.0,NaN,NaN,NaN,");
+  }
+
+  @Test
   void settingsReachTheModelAndSilenceIsSpelledOut() throws IOException {
     Path input = file("x.csv", spikesAt(60));
 

@@ -8,8 +8,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import java.util.TreeMap;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -26,14 +25,13 @@ class SamplesTest {
               "t"),
           Configs.MODELS);
 
-  /** Samples that are wrong in themselves, or need more than a model, and the word to name. */
+  /** The samples that cannot run, and what the refusal must name. */
   private static final Map<String, String> REFUSED =
       Map.of(
-          "operator-quantile-named-subseason.yaml", "min_subseason",
-          "old-no-sampling-period.yaml", "sampling_period");
-
-  private static final Pattern MODEL_CLASS =
-      Pattern.compile("models\\.[\\w-]+\\.class '([\\w.]+)'");
+          "custom-python-model.yaml", "'custom' is Python code",
+          "old-arima.yaml", "'model.arima.ArimaModel' was removed",
+          "old-no-sampling-period.yaml", "sampling_period",
+          "operator-quantile-named-subseason.yaml", "min_subseason");
 
   static List<ConfigFile> examples() {
     return ConfigFiles.read(List.of(Shared.projectRoot().resolve("examples")));
@@ -53,28 +51,27 @@ class SamplesTest {
   void eachOfVmanomalysSamplesLoadsOrIsRefusedByName() {
     List<ConfigFile> samples = ConfigFiles.read(List.of(Shared.path("data/vmanomaly-configs")));
     List<String> unknownKeys = new ArrayList<>();
+    Map<String, String> refusals = new TreeMap<>();
 
     for (ConfigFile sample : samples) {
       String name = Path.of(sample.name()).getFileName().toString();
       try {
         Config config = LOADER.load(List.of(sample));
+        // As check does: some faults show only when the engine plans its jobs.
+        config.engine((query, range, receiver) -> {}, batch -> {}).build().close();
         assertThat(config.watches().isEmpty()).as(name).isEqualTo(name.contains("preset-ui"));
         config.warnings().stream()
             .map(ConfigWarning::message)
             .filter(message -> message.contains(" is unknown"))
             .forEach(message -> unknownKeys.add(message.substring(0, message.indexOf(' '))));
       } catch (TallywatchException e) {
-        Matcher model = MODEL_CLASS.matcher(e.getMessage());
-        if (model.find()) {
-          assertThat(Configs.MODELS.find(model.group(1))).as(e.getMessage()).isEmpty();
-        } else {
-          assertThat(REFUSED).as(e.getMessage()).containsKey(name);
-          assertThat(e).hasMessageContaining(REFUSED.get(name));
-        }
+        refusals.put(name, e.getMessage());
       }
     }
 
     assertThat(samples).hasSize(67);
+    assertThat(refusals).containsOnlyKeys(REFUSED.keySet());
+    REFUSED.forEach((name, words) -> assertThat(refusals.get(name)).contains(words));
     assertThat(unknownKeys).containsExactly("reader.username");
   }
 }
