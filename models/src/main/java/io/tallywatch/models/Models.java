@@ -16,7 +16,7 @@ import java.util.ServiceLoader;
  */
 public final class Models {
   /** The model for users who name none. */
-  public static final String DEFAULT = "zscore_online";
+  public static final String DEFAULT = "adaptive";
 
   private static final List<String> COMMON_KEYS =
       List.of("decay", "min_n_samples_seen", "history_strength", "forecast_at");

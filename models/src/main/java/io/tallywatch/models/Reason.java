@@ -11,6 +11,14 @@ public enum Reason {
   OUTSIDE_DATA_RANGE("outside data_range"),
   ABOVE_EXPECTED("above expected"),
   BELOW_EXPECTED("below expected"),
+  /** A sudden or brief move up. */
+  SPIKE("spike"),
+  /** A sudden or brief move down. */
+  DROP("drop"),
+  /** A move that lasts. */
+  NEW_LEVEL("new level"),
+  /** A value that the series does take, but not at this time of the day or week. */
+  WRONG_FOR_HOUR("wrong for this hour"),
   /** Anomalous, by a model that has no expected value to compare with. */
   UNUSUAL("unusual");
 

@@ -22,6 +22,12 @@ record Subject(String name, Map<String, ?> settings, Model model) {
   private static final Map<String, List<Map<String, ?>>> SETTINGS =
       Map.ofEntries(
           Map.entry(
+              "adaptive",
+              List.of(
+                  Map.of(),
+                  Map.of(
+                      "signal", "onset", "sensitivity", 3, "forecast_at", List.of("1h", "30d")))),
+          Map.entry(
               "quantile_online",
               List.of(
                   Map.of(),
