@@ -26,6 +26,11 @@
       <groupId>org.openjdk.jmh</groupId>
       <artifactId>jmh-core</artifactId>
     </dependency>
+    <dependency>
+      <groupId>software.amazon.randomcutforest</groupId>
+      <artifactId>randomcutforest-core</artifactId>
+      <version>4.4.0</version>
+    </dependency>
   </dependencies>
 
   <build>

@@ -13,14 +13,12 @@ reader:
 schedulers:
   live:
     infer_every: 1m
-    fit_window: 1d
+    fit_window: 14d
     fit_every: 1000d  # Fit once; the model goes on learning as it scores.
 
 models:
-  zscore:
-    class: zscore_online
-    z_threshold: 3
-    decay: 0.999
+  adaptive:
+    class: adaptive  # Finds daily and weekly seasons by itself.
 
 writer:
   datasource_url: http://localhost:8428

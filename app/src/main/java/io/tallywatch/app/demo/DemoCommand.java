@@ -33,7 +33,8 @@ public final class DemoCommand implements Callable<Integer> {
 
   private final PrintWriter out;
   private final Table table =
-      new Table("SERIES", "PLANTED", "START (UTC)", "FOUND", "SCORE", "VALUE", "EXPECTED");
+      new Table(
+          "SERIES", "PLANTED", "START (UTC)", "FOUND", "SCORE", "VALUE", "EXPECTED", "REASON");
   private final List<Anomaly> unplanted = new ArrayList<>();
   private int planted;
   private int found;
@@ -89,6 +90,7 @@ public final class DemoCommand implements Callable<Integer> {
           left.isEmpty() ? "nothing" : Words.count(left.size(), "false alarm"),
           "-",
           "-",
+          "-",
           "-");
     }
     unplanted.addAll(left);
@@ -98,7 +100,7 @@ public final class DemoCommand implements Callable<Integer> {
     planted++;
     String start = Words.time(incident.start(), ZoneOffset.UTC);
     if (hits.isEmpty()) {
-      table.add(name, incident.story(), start, "missed", "-", "-", "-");
+      table.add(name, incident.story(), start, "missed", "-", "-", "-", "-");
       return;
     }
     found++;
@@ -111,7 +113,8 @@ public final class DemoCommand implements Callable<Integer> {
         delay <= 0 ? "at once" : "after " + Words.duration(delay),
         Words.number(peak.score()),
         Words.number(peak.y()),
-        Words.number(peak.lower()) + " to " + Words.number(peak.upper()));
+        Words.number(peak.lower()) + " to " + Words.number(peak.upper()),
+        hits.get(0).reason().words());
   }
 
   private String falseAlarms() {

@@ -56,7 +56,7 @@ final class Findings {
               Double.isNaN(peak.lower())
                   ? "-"
                   : Words.number(peak.lower()) + " to " + Words.number(peak.upper()),
-              reason(peak)));
+              reason(anomaly.reason(), peak)));
     }
   }
 
@@ -68,14 +68,14 @@ final class Findings {
   }
 
   /** Such as "spike (+65 from 30)". */
-  private String reason(Score peak) {
+  private String reason(Reason reason, Score peak) {
     double distance = peak.y() - peak.yhat();
-    if (!hasBand || Double.isNaN(distance) || peak.reason() == Reason.OUTSIDE_DATA_RANGE) {
-      return peak.reason().words();
+    if (!hasBand || Double.isNaN(distance) || reason == Reason.OUTSIDE_DATA_RANGE) {
+      return reason.words();
     }
     return "%s (%s%s from %s)"
         .formatted(
-            peak.reason().words(),
+            reason.words(),
             distance > 0 ? "+" : "",
             Words.number(distance),
             Words.number(peak.yhat()));

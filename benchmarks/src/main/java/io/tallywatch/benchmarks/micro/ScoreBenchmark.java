@@ -19,7 +19,15 @@ import org.openjdk.jmh.annotations.State;
 @OperationsPerInvocation(Fleet.POINTS)
 @SuppressWarnings("NullAway.Init") // JMH fills the parameters and calls setUp.
 public class ScoreBenchmark {
-  @Param({"zscore_online", "mad_online", "rolling_quantile"})
+  @Param({
+    "adaptive",
+    "zscore_online",
+    "mad_online",
+    "rolling_quantile",
+    "quantile_online",
+    "std",
+    "temporal_envelope"
+  })
   public String model;
 
   private final double[] values = Fleet.values(0, Fleet.POINTS);
