@@ -5,7 +5,7 @@ import io.tallywatch.models.Detector;
 import io.tallywatch.models.Estimate;
 import io.tallywatch.models.Policy;
 import io.tallywatch.models.Reason;
-import io.tallywatch.models.internal.offline.ZoneOffsets;
+import io.tallywatch.models.internal.calendar.ZoneOffsets;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;

@@ -1,10 +1,8 @@
 package io.tallywatch.models.envelope;
 
-import java.time.Instant;
+import io.tallywatch.models.internal.calendar.ZoneOffsets;
 import java.time.LocalDate;
 import java.time.ZoneId;
-import java.time.zone.ZoneOffsetTransition;
-import java.time.zone.ZoneRules;
 
 /** Civil time in one zone. It allocates only when the date or the zone's offset changes. */
 final class Calendar {
@@ -12,31 +10,21 @@ final class Calendar {
   static final long DAY = 24 * HOUR;
   static final long WEEK = 7 * DAY;
 
-  private final ZoneRules rules;
+  private final ZoneOffsets offsets;
   private final HolidayEffects effects;
   private final double[] holidays;
-  private long offsetFrom;
-  private long offsetUntil;
-  private long offset;
   private long civil;
   private long day = Long.MIN_VALUE;
   private LocalDate date = LocalDate.EPOCH;
 
   Calendar(ZoneId zone, HolidayEffects effects) {
-    rules = zone.getRules();
+    offsets = new ZoneOffsets(zone);
     this.effects = effects;
     holidays = new double[effects.size()];
   }
 
   void moveTo(long time) {
-    if (time < offsetFrom || time >= offsetUntil) {
-      Instant instant = Instant.ofEpochMilli(time);
-      ZoneOffsetTransition next = rules.nextTransition(instant);
-      offset = 1000L * rules.getOffset(instant).getTotalSeconds();
-      offsetFrom = time;
-      offsetUntil = next == null ? Long.MAX_VALUE : next.getInstant().toEpochMilli();
-    }
-    civil = time + offset;
+    civil = time + offsets.at(time);
     if (Math.floorDiv(civil, DAY) != day) {
       day = Math.floorDiv(civil, DAY);
       date = LocalDate.ofEpochDay(day);

@@ -54,7 +54,7 @@ final class Envelope implements Detector {
     noise = new HourlyNoise(model.decay());
     daily = model.seasonalities().stream().anyMatch(Seasonality::isDaily);
     now = new Calendar(context.zone(), model.holidays());
-    ahead = new Calendar[model.horizons().size()];
+    ahead = new Calendar[model.horizons().millis().size()];
     Arrays.setAll(ahead, i -> new Calendar(context.zone(), model.holidays()));
   }
 
@@ -90,7 +90,7 @@ final class Envelope implements Detector {
     }
     placeFences();
     for (int i = 0; i < ahead.length; i++) {
-      long horizon = model.horizons().get(i).toMillis();
+      long horizon = model.horizons().millis().get(i);
       ahead[i].moveTo(time + horizon);
       double yhat = aim(ahead[i], horizon / step);
       double width = filter.doubt() * noise.factor(ahead[i]);

@@ -5,8 +5,8 @@ import io.tallywatch.models.Detector;
 import io.tallywatch.models.Parameters;
 import io.tallywatch.models.SeriesModel;
 import io.tallywatch.models.internal.Scalars;
+import io.tallywatch.models.internal.online.Horizons;
 import io.tallywatch.models.internal.online.OnlineSettings;
-import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 
@@ -20,12 +20,10 @@ record EnvelopeModel(
     int changepointWindow,
     Set<Seasonality> seasonalities,
     HolidayEffects holidays,
-    List<String> forecasts,
-    List<Duration> horizons,
+    Horizons horizons,
     double decay,
     int warmupSamples)
     implements SeriesModel {
-  private static final int MAX_HORIZONS = 100;
 
   static EnvelopeModel read(Parameters parameters) {
     List<Double> quantiles =
@@ -46,14 +44,6 @@ record EnvelopeModel(
     if (!parameters.section("args").keys().isEmpty()) {
       throw parameters.error("args", "must be empty: put this model's keys beside class");
     }
-    List<String> forecasts = parameters.list("forecast_at", String::strip).orElse(List.of());
-    List<Duration> horizons = parameters.list("forecast_at", Scalars::duration).orElse(List.of());
-    parameters.require(
-        "forecast_at",
-        horizons.size() <= MAX_HORIZONS
-            && Set.copyOf(forecasts).size() == forecasts.size()
-            && horizons.stream().allMatch(horizon -> horizon.toMillis() > 0),
-        "must be at most %d different durations above 0".formatted(MAX_HORIZONS));
     return new EnvelopeModel(
         quantiles.get(0),
         quantiles.get(1),
@@ -63,10 +53,14 @@ record EnvelopeModel(
         window,
         readSeasonalities(parameters),
         HolidayEffects.read(parameters.section("holidays")),
-        forecasts,
-        horizons,
+        Horizons.read(parameters),
         readShare(parameters, "decay", 1),
         OnlineSettings.readWarmup(parameters));
+  }
+
+  @Override
+  public List<String> forecasts() {
+    return horizons.names();
   }
 
   @Override

@@ -1,7 +1,7 @@
 package io.tallywatch.models.forest;
 
 import io.tallywatch.models.internal.Linear;
-import io.tallywatch.models.internal.offline.ZoneOffsets;
+import io.tallywatch.models.internal.calendar.ZoneOffsets;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;

@@ -1,6 +1,6 @@
 package io.tallywatch.models.holtwinters;
 
-import io.tallywatch.models.internal.offline.ZoneOffsets;
+import io.tallywatch.models.internal.calendar.ZoneOffsets;
 import java.util.Arrays;
 
 /** A fit window averaged into equal spans of time. Empty bins are left out, so gaps are free. */

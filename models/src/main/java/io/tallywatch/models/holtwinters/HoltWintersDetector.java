@@ -3,7 +3,7 @@ package io.tallywatch.models.holtwinters;
 import io.tallywatch.models.Context;
 import io.tallywatch.models.Detector;
 import io.tallywatch.models.Estimate;
-import io.tallywatch.models.internal.offline.ZoneOffsets;
+import io.tallywatch.models.internal.calendar.ZoneOffsets;
 import io.tallywatch.models.internal.online.Bands;
 import java.io.DataInput;
 import java.io.DataOutput;

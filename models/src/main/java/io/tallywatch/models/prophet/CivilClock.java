@@ -1,41 +1,29 @@
 package io.tallywatch.models.prophet;
 
 import io.tallywatch.models.internal.calendar.Holidays;
+import io.tallywatch.models.internal.calendar.ZoneOffsets;
 import io.tallywatch.models.prophet.ProphetModel.HolidayEffects;
-import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneId;
-import java.time.zone.ZoneOffsetTransition;
-import java.time.zone.ZoneRules;
 
 /** Reads the wall clock and the calendar, allocating only when the day or the offset changes. */
 final class CivilClock {
   private static final int[] NONE = {};
 
-  private final ZoneRules rules;
+  private final ZoneOffsets offsets;
   private final HolidayEffects effects;
-  private long offsetFrom;
-  private long offsetUntil;
-  private long offset;
   private long day = Long.MIN_VALUE;
   private int month;
   private int[] holidays = NONE;
 
   CivilClock(ZoneId zone, HolidayEffects effects) {
-    rules = zone.getRules();
+    offsets = new ZoneOffsets(zone);
     this.effects = effects;
   }
 
   /** Moves to {@code time}, and returns the wall clock's milliseconds since 1970. */
   long moveTo(long time) {
-    if (time < offsetFrom || time >= offsetUntil) {
-      Instant instant = Instant.ofEpochMilli(time);
-      ZoneOffsetTransition next = rules.nextTransition(instant);
-      offset = 1000L * rules.getOffset(instant).getTotalSeconds();
-      offsetFrom = time;
-      offsetUntil = next == null ? Long.MAX_VALUE : next.getInstant().toEpochMilli();
-    }
-    long civil = time + offset;
+    long civil = time + offsets.at(time);
     long today = Math.floorDiv(civil, Season.DAY);
     if (today != day) {
       day = today;

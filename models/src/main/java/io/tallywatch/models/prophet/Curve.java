@@ -49,7 +49,7 @@ final class Curve {
     this.coefficients = coefficients;
     this.scale = scale;
     drift = timeline.drift(coefficients);
-    clocks = new CivilClock[1 + model.horizons().size()];
+    clocks = new CivilClock[1 + model.horizons().millis().size()];
     Arrays.setAll(clocks, i -> new CivilClock(zone, model.holidays()));
   }
 
@@ -85,8 +85,8 @@ final class Curve {
   }
 
   void describe(long time, Estimate estimate) {
-    for (int h = 0; h < model.horizons().size(); h++) {
-      evaluate(time + model.horizons().get(h).millis(), clocks[1 + h]);
+    for (int h = 0; h < model.horizons().millis().size(); h++) {
+      evaluate(time + model.horizons().millis().get(h), clocks[1 + h]);
       double yhat = unscaled(expected());
       double reach = reach();
       estimate.setForecast(h, yhat, finite(yhat - reach), finite(yhat + reach));

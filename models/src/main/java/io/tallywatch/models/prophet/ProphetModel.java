@@ -5,6 +5,7 @@ import io.tallywatch.models.Detector;
 import io.tallywatch.models.Lifecycle;
 import io.tallywatch.models.SeriesModel;
 import io.tallywatch.models.internal.calendar.Holidays;
+import io.tallywatch.models.internal.online.Horizons;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -17,7 +18,7 @@ record ProphetModel(
     HolidayEffects holidays,
     double deviations,
     @Nullable Compression compression,
-    List<Horizon> horizons)
+    Horizons horizons)
     implements SeriesModel {
 
   record TrendSettings(boolean flat, int changepoints, double range, double priorScale) {}
@@ -28,8 +29,6 @@ record ProphetModel(
     }
   }
 
-  record Horizon(String name, long millis) {}
-
   @Override
   public Lifecycle lifecycle() {
     return Lifecycle.OFFLINE;
@@ -37,7 +36,7 @@ record ProphetModel(
 
   @Override
   public List<String> forecasts() {
-    return horizons.stream().map(Horizon::name).toList();
+    return horizons.names();
   }
 
   @Override

@@ -4,10 +4,9 @@ import io.tallywatch.models.Estimate;
 import io.tallywatch.models.Model;
 import io.tallywatch.models.ModelProvider;
 import io.tallywatch.models.Parameters;
-import io.tallywatch.models.internal.Scalars;
 import io.tallywatch.models.internal.calendar.Holidays;
+import io.tallywatch.models.internal.online.Horizons;
 import io.tallywatch.models.prophet.ProphetModel.HolidayEffects;
-import io.tallywatch.models.prophet.ProphetModel.Horizon;
 import io.tallywatch.models.prophet.ProphetModel.TrendSettings;
 import java.util.HashSet;
 import java.util.List;
@@ -18,7 +17,6 @@ import org.apache.commons.math3.special.Erf;
 public final class ProphetProvider implements ModelProvider {
   private static final int MAX_CHANGEPOINTS = 200;
   private static final int MAX_SEASON_TERMS = 400;
-  private static final int MAX_HORIZONS = 100;
 
   private enum Growth {
     LINEAR,
@@ -37,7 +35,7 @@ public final class ProphetProvider implements ModelProvider {
 
   @Override
   public Model create(Parameters parameters) {
-    Arguments arguments = new Arguments(parameters);
+    ProphetArguments arguments = new ProphetArguments(parameters);
     Mode mode = arguments.mode("seasonality_mode", Mode.ADDITIVE);
     List<Season> seasons = SeasonReader.read(parameters, arguments, mode);
     Compression compression = Compression.read(parameters.section("compression"));
@@ -51,7 +49,7 @@ public final class ProphetProvider implements ModelProvider {
             holidays(arguments, mode),
             deviations(arguments),
             compression,
-            horizons(parameters));
+            Horizons.read(parameters));
     arguments.unsupported("mcmc_samples", "0", "the fit is the posterior's mode");
     arguments.unsupported("uncertainty_samples", "", "the band is computed, not sampled");
     arguments.unsupported("stan_backend", "", "Stan is not used");
@@ -62,7 +60,7 @@ public final class ProphetProvider implements ModelProvider {
     return model;
   }
 
-  private static TrendSettings trend(Arguments arguments) {
+  private static TrendSettings trend(ProphetArguments arguments) {
     Parameters holder = arguments.holding("growth");
     if (holder.text("growth", "").equalsIgnoreCase("logistic")) {
       throw holder.error(
@@ -89,7 +87,7 @@ public final class ProphetProvider implements ModelProvider {
         growth == Growth.FLAT, count, range, arguments.priorScale("changepoint_prior_scale", 0.05));
   }
 
-  private static HolidayEffects holidays(Arguments arguments, Mode mode) {
+  private static HolidayEffects holidays(ProphetArguments arguments, Mode mode) {
     Holidays calendar =
         arguments.holding("country_holidays").value("country_holidays", Holidays::of).orElse(null);
     if (calendar == null) {
@@ -102,26 +100,11 @@ public final class ProphetProvider implements ModelProvider {
         arguments.mode("holidays_mode", mode));
   }
 
-  private static double deviations(Arguments arguments) {
+  private static double deviations(ProphetArguments arguments) {
     Parameters holder = arguments.holding("interval_width");
     double width = holder.number("interval_width", 0.8);
     holder.require("interval_width", width > 0 && width < 1, "must be above 0 and below 1");
     return Math.sqrt(2) * Erf.erfInv(width);
-  }
-
-  private static List<Horizon> horizons(Parameters parameters) {
-    List<Horizon> horizons =
-        parameters
-            .list("forecast_at", text -> new Horizon(text, Scalars.duration(text).toMillis()))
-            .orElse(List.of());
-    if (horizons.size() > MAX_HORIZONS) {
-      throw parameters.error("forecast_at", "must have at most " + MAX_HORIZONS + " items");
-    }
-    parameters.require(
-        "forecast_at",
-        horizons.stream().allMatch(horizon -> horizon.millis() > 0),
-        "must be durations above 0");
-    return horizons.stream().distinct().toList();
   }
 
   private static List<Season> seenThrough(

@@ -52,7 +52,7 @@ final class SeasonReader {
     this.mode = mode;
   }
 
-  static List<Season> read(Parameters model, Arguments arguments, Mode mode) {
+  static List<Season> read(Parameters model, ProphetArguments arguments, Mode mode) {
     var reader = new SeasonReader(arguments.priorScale("seasonality_prior_scale", 10), mode);
     items(model, "seasonalities").forEach(reader::addCustom);
     for (String name : List.of("daily", "weekly", "yearly")) {
@@ -95,7 +95,7 @@ final class SeasonReader {
     seasons.add(season);
   }
 
-  private void addBuiltIn(String name, Arguments arguments) {
+  private void addBuiltIn(String name, ProphetArguments arguments) {
     String key = name + "_seasonality";
     Parameters holder = arguments.holding(key);
     Cycle cycle = NAMED.getOrDefault(name, new Cycle(Double.NaN, DEFAULT_ORDER));
@@ -148,7 +148,7 @@ final class SeasonReader {
 
   private Season season(
       Parameters item, String name, double days, int slots, Shape shape, int order) {
-    double scale = Arguments.priorScale(item, "prior_scale", priorScale);
+    double scale = ProphetArguments.priorScale(item, "prior_scale", priorScale);
     return new Season(name, days, slots, shape, order, scale, item.choice("mode", mode), false);
   }
 }

@@ -4,6 +4,7 @@ import io.tallywatch.models.Detector;
 import io.tallywatch.models.Estimate;
 import io.tallywatch.models.internal.Digest;
 import io.tallywatch.models.internal.Linear;
+import io.tallywatch.models.internal.calendar.ZoneOffsets;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
@@ -15,7 +16,7 @@ final class QuantileDetector implements Detector {
   private static final int NO_BUCKET = -1;
 
   private final QuantileModel model;
-  private final WallClock clock;
+  private final ZoneOffsets offsets;
   private final Digest global;
   private final @Nullable Digest[] buckets;
 
@@ -31,7 +32,7 @@ final class QuantileDetector implements Detector {
 
   QuantileDetector(QuantileModel model, ZoneId zone) {
     this.model = model;
-    clock = new WallClock(zone);
+    offsets = new ZoneOffsets(zone);
     global = new Digest(model.compression());
     buckets = new Digest[model.season().buckets()];
     agedAt = new long[buckets.length];
@@ -70,7 +71,7 @@ final class QuantileDetector implements Detector {
   }
 
   private int bucketAt(long time) {
-    return buckets.length == 0 ? NO_BUCKET : model.season().bucketAt(clock.civilMillis(time));
+    return buckets.length == 0 ? NO_BUCKET : model.season().bucketAt(time + offsets.at(time));
   }
 
   private void add(int at, double value) {

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import io.tallywatch.models.Replay;
-import io.tallywatch.models.internal.offline.ZoneOffsets;
+import io.tallywatch.models.internal.calendar.ZoneOffsets;
 import java.time.ZoneOffset;
 import java.util.stream.LongStream;
 import net.jqwik.api.ForAll;

@@ -59,7 +59,8 @@ class ProphetSettingsTest {
     Parameters parameters = Parameters.of(Map.of("n_changepoints", 3));
 
     assertThat(create(parameters).trend().changepoints()).isEqualTo(3);
-    assertThat(parameters.warnings()).hasToString("[n_changepoints belongs under args]");
+    assertThat(parameters.warnings())
+        .hasToString("[n_changepoints works here, but belongs under args]");
   }
 
   @Test

@@ -1,4 +1,4 @@
-package io.tallywatch.models.internal.offline;
+package io.tallywatch.models.internal.calendar;
 
 import java.time.Instant;
 import java.time.ZoneId;

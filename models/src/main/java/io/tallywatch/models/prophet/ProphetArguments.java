@@ -1,25 +1,19 @@
 package io.tallywatch.models.prophet;
 
 import io.tallywatch.models.Parameters;
+import io.tallywatch.models.internal.offline.Arguments;
 
 /** Prophet's own arguments, which belong under {@code args} but once stood beside {@code class}. */
-final class Arguments {
+final class ProphetArguments {
   private final Parameters model;
-  private final Parameters args;
 
-  Arguments(Parameters model) {
+  ProphetArguments(Parameters model) {
     this.model = model;
-    args = model.section("args");
   }
 
   /** The map to read {@code key} from. */
   Parameters holding(String key) {
-    if (args.has(key)) {
-      model.warnIfSet(key, "has no effect: args.%s is set too".formatted(key));
-      return args;
-    }
-    model.warnIfSet(key, "belongs under args");
-    return model.has(key) ? model : args;
+    return Arguments.holding(key, model);
   }
 
   double priorScale(String key, double fallback) {
