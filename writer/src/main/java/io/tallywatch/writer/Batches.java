@@ -27,6 +27,21 @@ final class Batches {
     return point;
   }
 
+  /** The number of finite values at times in {@code range}. */
+  static long count(Batch batch, TimeRange range) {
+    long finite = 0;
+    for (Batch.Entry entry : batch) {
+      for (int output = 0; output < entry.names().size(); output++) {
+        for (int point = 0; point < entry.size(); point++) {
+          if (range.contains(entry.time(point)) && Double.isFinite(entry.value(output, point))) {
+            finite++;
+          }
+        }
+      }
+    }
+    return finite;
+  }
+
   /** From the oldest time to the newest. */
   static TimeRange span(Batch batch) {
     long oldest = Long.MAX_VALUE;

@@ -80,8 +80,8 @@ final class Delivery {
       }
     }
     boolean anyAhead = Batches.span(batch).to() > now;
-    long future = anyAhead ? count(new TimeRange(now + 1, Long.MAX_VALUE)) : 0;
-    long refused = refusal.isEmpty() ? 0 : count(past) - stored;
+    long future = anyAhead ? Batches.count(batch, new TimeRange(now + 1, Long.MAX_VALUE)) : 0;
+    long refused = refusal.isEmpty() ? 0 : Batches.count(batch, past) - stored;
     if (refused + future > 0) {
       throw new PointsRefusedException(refused + future, explain(refused, future));
     }
@@ -203,20 +203,6 @@ final class Delivery {
       refusal = verdict.words();
     }
     return verdict;
-  }
-
-  private long count(TimeRange range) {
-    long finite = 0;
-    for (int series = 0; series < entryOf.length; series++) {
-      Batch.Entry entry = entryOf[series];
-      for (int point = 0; point < entry.size(); point++) {
-        if (range.contains(entry.time(point))
-            && Double.isFinite(entry.value(outputOf[series], point))) {
-          finite++;
-        }
-      }
-    }
-    return finite;
   }
 
   /** The first point later than {@code time}, or the size if there is none. */

@@ -25,6 +25,9 @@ import okio.BufferedSink;
  *   sink.write(batch);
  * }
  * }</pre>
+ *
+ * <p>If some points lie outside the server's retention, the others are still stored, and {@link
+ * io.tallywatch.core.PointsRefusedException} gives the count.
  */
 public final class ImportSink implements Sink {
   private static final MediaType JSON = MediaType.get("application/json");
@@ -62,7 +65,7 @@ public final class ImportSink implements Sink {
     }
     Request request = builder.build();
     endpoint.retry(retries, () -> endpoint.call(request, ImportSink::accept));
-    drops.check(Batches.span(batch), encoder.mostLabels(), encoder.longestLabelValue());
+    drops.check(batch, encoder.mostLabels(), encoder.longestLabelValue());
   }
 
   private static int accept(Reply reply) throws IOException {

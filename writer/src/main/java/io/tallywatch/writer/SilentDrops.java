@@ -2,13 +2,17 @@ package io.tallywatch.writer;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.tallywatch.core.Batch;
+import io.tallywatch.core.PointsRefusedException;
 import io.tallywatch.core.TallywatchException;
 import io.tallywatch.core.TimeRange;
 import io.tallywatch.core.internal.Endpoint;
 import java.lang.System.Logger.Level;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Matcher;
@@ -16,7 +20,7 @@ import java.util.regex.Pattern;
 import okhttp3.Request;
 
 /**
- * Warns, once for each cause, of data that VictoriaMetrics acknowledges and then drops.
+ * Finds data that VictoriaMetrics acknowledges and then drops. Points at times that it does not keep are refused. What becomes of labels past its limits depends on the version, so those get one warning.
  *
  * <p>Its flags are read from {@code /metrics} once, and only when a batch is unusual enough that
  * they could matter.
@@ -47,7 +51,8 @@ final class SilentDrops {
     this.endpoint = endpoint;
   }
 
-  synchronized void check(TimeRange span, int mostLabels, int longestValue) {
+  synchronized void check(Batch batch, int mostLabels, int longestValue) {
+    TimeRange span = Batches.span(batch);
     long now = System.currentTimeMillis();
     if (!asked
         && (span.from() < now - DAY || mostLabels > USUAL_LABELS || longestValue > USUAL_LENGTH)) {
@@ -56,18 +61,30 @@ final class SilentDrops {
     }
     checkLimit(LABELS, USUAL_LABELS, mostLabels, "has %d labels");
     checkLimit(LENGTH, USUAL_LENGTH, longestValue, "has a label value of %d bytes");
+    checkTimes(batch, span, now);
+  }
+
+  private void checkTimes(Batch batch, TimeRange span, long now) {
+    List<String> reasons = new ArrayList<>();
+    long refused = 0;
     Flag retention = flags.get(RETENTION);
     if (retention != null && span.from() < now - millis(retention)) {
-      warn(
-          RETENTION,
-          "drops points older than its -retentionPeriod=%s, and was sent some from %s; raise that flag, or score a later range"
+      refused += Batches.count(batch, new TimeRange(span.from(), now - millis(retention) - 1));
+      reasons.add(
+          "older than its -retentionPeriod=%s, and was sent some from %s; raise that flag, or score a later range"
               .formatted(retention.text(), Instant.ofEpochMilli(span.from())));
     }
     if (span.to() > now + 2 * DAY) {
-      warn(
-          "future",
-          "drops points over 2 days ahead, and was sent some for %s; check the input's times"
+      refused += Batches.count(batch, new TimeRange(now + 2 * DAY + 1, span.to()));
+      reasons.add(
+          "over 2 days ahead, and was sent some for %s; check the input's times"
               .formatted(Instant.ofEpochMilli(span.to())));
+    }
+    if (refused > 0) {
+      throw new PointsRefusedException(
+          refused,
+          "%d values were not stored: VictoriaMetrics at %s drops points %s"
+              .formatted(refused, endpoint, String.join(". It also drops points ", reasons)));
     }
   }
 
@@ -104,7 +121,7 @@ final class SilentDrops {
     }
   }
 
-  private static double millis(Flag period) {
+  private static long millis(Flag period) {
     double days =
         switch (period.unit()) {
           case "h" -> 1 / 24.0;
@@ -113,6 +130,6 @@ final class SilentDrops {
           case "y" -> 365;
           default -> 31;
         };
-    return period.number() * days * DAY;
+    return (long) (period.number() * days * DAY);
   }
 }

@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 import io.tallywatch.core.Batch;
 import io.tallywatch.core.Connection;
 import io.tallywatch.core.Labels;
+import io.tallywatch.core.PointsRefusedException;
 import io.tallywatch.core.Sink;
 import io.tallywatch.testkit.Prometheus;
 import io.tallywatch.testkit.RawSeries;
@@ -112,23 +113,35 @@ class ImportSinkTest {
   }
 
   @Test
-  void whatTheServerDropsSilentlyIsWarnedOfOnce() {
+  void pointsAtTimesThatTheServerDoesNotKeepAreCountedAsRefused() {
+    long[] times = {minutesAgo(41 * 1440), minutesAgo(40 * 1440), start, minutesAgo(-3 * 1440)};
+    Batch batch = new Batch();
+    Batch.Entry entry = batch.add(Labels.EMPTY, List.of("partly_kept"), times.length);
+    for (int i = 0; i < times.length; i++) {
+      entry.setTime(i, times[i]);
+      entry.setValue(0, i, i == 0 ? Double.NaN : i);
+    }
+
+    assertThatThrownBy(() -> sink.write(batch))
+        .hasMessageContainingAll("-retentionPeriod=1", "2 days ahead")
+        .isInstanceOfSatisfying(
+            PointsRefusedException.class, refusal -> assertThat(refusal.points()).isEqualTo(2));
+    assertThat(VM.export("partly_kept")).flatMap(RawSeries::values).containsExactly(2.0);
+  }
+
+  @Test
+  void labelsPastTheServersLimitsAreWarnedOfOnce() {
     Runnable dropped =
         () -> {
-          sink.write(batch("expired", Labels.EMPTY, minutesAgo(40 * 1440), 1));
-          sink.write(batch("ahead", Labels.EMPTY, minutesAgo(-3 * 1440), 1));
           sink.write(batch("wide", labels(35), start, 1));
           sink.write(batch("wordy", Labels.of("k", "x".repeat(5001)), start, 1));
         };
 
     assertThat(Warnings.during(dropped))
         .satisfiesExactly(
-            warning -> assertThat(warning).contains("-retentionPeriod=1"),
-            warning -> assertThat(warning).contains("2 days ahead"),
             warning -> assertThat(warning).contains("-maxLabelsPerTimeseries (35)", "36 labels"),
             warning -> assertThat(warning).contains("-maxLabelValueLen (5000)", "5001 bytes"));
     assertThat(Warnings.during(dropped)).isEmpty();
-    assertThat(VM.export("{__name__=~'expired|ahead'}")).isEmpty();
   }
 
   @Test
