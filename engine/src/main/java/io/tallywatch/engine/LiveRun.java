@@ -1,5 +1,6 @@
 package io.tallywatch.engine;
 
+import io.tallywatch.core.ErrorKind;
 import io.tallywatch.core.TallywatchException;
 import io.tallywatch.core.TimeRange;
 import java.lang.System.Logger.Level;
@@ -164,7 +165,7 @@ final class LiveRun implements Runnable {
     try {
       fit(watermark);
     } catch (TallywatchException e) {
-      if (e.kind().isTransient()) {
+      if (!isRejection(e)) {
         throw e;
       }
       nextFit = watermark + every;
@@ -181,6 +182,11 @@ final class LiveRun implements Runnable {
     job.fit(window, upTo + 1, job.meter()::advance);
     lastFitTook = plant.clock().millis() - began;
     nextFit = job.refits() ? upTo + inSteps(schedule.fitEvery().toMillis()) : Long.MAX_VALUE;
+  }
+
+  /** Whether the failure may lie in what was asked for, so that other ranges could still work. */
+  private static boolean isRejection(TallywatchException failure) {
+    return failure.kind() == ErrorKind.BAD_QUERY || failure.kind() == ErrorKind.LIMIT_EXCEEDED;
   }
 
   /** Rounds up to whole steps. */

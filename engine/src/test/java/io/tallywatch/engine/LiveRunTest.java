@@ -164,6 +164,21 @@ class LiveRunTest {
   }
 
   @Test
+  void aRefitThatMeetsRefusedCredentialsIsMadeUp() {
+    Driven live = new Driven(source, Watch.of("m", new Counting(Lifecycle.ONLINE), CPU, SCHEDULE));
+    live.roundAt(100);
+    live.roundAt(106);
+
+    source.failure = ErrorKind.UNAUTHORIZED;
+    source.cut = () -> true;
+    live.roundAt(107);
+    source.cut = () -> false;
+    live.roundAt(107);
+
+    assertThat(live.sink.values("yhat", "host", "a")).endsWith(36., 30.);
+  }
+
+  @Test
   void aRefitThatCannotSucceedKeepsTheOldModels() {
     Driven live = new Driven(source, Watch.of("m", new Counting(Lifecycle.ONLINE), CPU, SCHEDULE));
     live.roundAt(100);
