@@ -34,7 +34,11 @@ final class LiveRun implements Runnable {
   private long sourceLag;
   private long watermark = NEVER;
   private long nextFit = NEVER;
-  private long lastFitTook;
+  private long lastFitTook = Long.MAX_VALUE;
+
+  /** The shorter of the last two fits: a single long one may have waited out an outage. */
+  private long fitTakes;
+
   private int failures;
 
   /** {@code position}, from 0 to 1, is the job's place among its scheduler's. */
@@ -151,7 +155,7 @@ final class LiveRun implements Runnable {
 
   private void refit(long end) {
     long every = inSteps(schedule.fitEvery().toMillis());
-    if (end - watermark > every && lastFitTook > every / 2) {
+    if (end - watermark > every && fitTakes > every / 2) {
       // Making up every missed fit would take about as long as the delay that it is to end.
       nextFit = end - every;
       complaints.report(
@@ -159,7 +163,7 @@ final class LiveRun implements Runnable {
           "slow fit",
           () ->
               "a fit takes %d ms, so missed ones are left out; raise fit_every or shorten fit_window"
-                  .formatted(lastFitTook));
+                  .formatted(fitTakes));
       return;
     }
     try {
@@ -180,7 +184,9 @@ final class LiveRun implements Runnable {
     long began = plant.clock().millis();
     TimeRange window = new TimeRange(upTo - schedule.fitWindow().toMillis() + 1, upTo);
     job.fit(window, upTo + 1, job.meter()::advance);
-    lastFitTook = plant.clock().millis() - began;
+    long took = plant.clock().millis() - began;
+    fitTakes = Math.min(took, lastFitTook);
+    lastFitTook = took;
     nextFit = job.refits() ? upTo + inSteps(schedule.fitEvery().toMillis()) : Long.MAX_VALUE;
   }
 

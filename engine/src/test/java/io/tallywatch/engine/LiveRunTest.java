@@ -179,6 +179,23 @@ class LiveRunTest {
   }
 
   @Test
+  void oneFitThatWaitedForTheServerLeavesNoneOut() {
+    Driven[] live = new Driven[1];
+    Source stalling =
+        (query, range, receiver) -> {
+          live[0].now += range.from() == 76 * MINUTE + 1 ? 10 * MINUTE : 0;
+          source.read(query, range, receiver);
+        };
+    live[0] = new Driven(stalling, Watch.of("m", ZSCORE, CPU, SCHEDULE));
+    live[0].roundAt(100);
+
+    live[0].roundAt(125);
+
+    assertThat(live[0].now).isGreaterThan(135 * MINUTE);
+    assertThat(source.reads).filteredOn(read -> read.to() - read.from() > 20 * MINUTE).hasSize(4);
+  }
+
+  @Test
   void aRefitThatCannotSucceedKeepsTheOldModels() {
     Driven live = new Driven(source, Watch.of("m", new Counting(Lifecycle.ONLINE), CPU, SCHEDULE));
     live.roundAt(100);
