@@ -88,6 +88,11 @@ final class Job implements Workbench.Troubles {
     meter.watermark = Instant.ofEpochMilli(range.to());
   }
 
+  /** Reads {@code range} only to see whether that fails. */
+  void probe(TimeRange range) {
+    queries.forEach(query -> read(query, range, List.of(), share -> {}));
+  }
+
   /** Returns the queries that gave nothing. */
   private List<Query> pass(
       List<Unit> takers,

@@ -7,6 +7,9 @@ import java.lang.System.Logger.Level;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZonedDateTime;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
 
 /**
  * Drives a periodic job. Its watermark moves only once the sink has the points, and fits fall at
@@ -126,13 +129,65 @@ final class LiveRun implements Runnable {
           "%s: fitted on %d points".formatted(job.meter(), job.meter().pointsRead.get()));
     }
     skipBeyondCatchUp(end);
-    while (watermark < end && !plant.stopping()) {
-      if (watermark >= nextFit) {
-        refit(end);
+    NavigableMap<Long, String> rejected = new TreeMap<>();
+    try {
+      while (watermark < end && !plant.stopping()) {
+        if (watermark >= nextFit) {
+          refit(end);
+        }
+        score(Math.min(Math.min(end, nextFit), watermark + CATCH_UP_STEPS * step), end, rejected);
       }
-      long to = Math.min(Math.min(end, nextFit), watermark + CATCH_UP_STEPS * step);
-      job.score(new TimeRange(watermark + 1, to), share -> {});
-      watermark = to;
+    } finally {
+      reportGap(rejected);
+    }
+  }
+
+  /**
+   * A query can fail on the data of a few steps, as a join does while a series has a twin. Those
+   * steps never heal, so they are passed over, but only while the newest step shows that the query
+   * and the server are sound.
+   */
+  private void score(long to, long end, Map<Long, String> rejected) {
+    TimeRange range = new TimeRange(watermark + 1, to);
+    try {
+      job.score(range, share -> {});
+    } catch (TallywatchException e) {
+      // A range that can be read was rejected by the sink, or only for a moment.
+      if (!isRejection(e) || !canRead(new TimeRange(end, end)) || canRead(range)) {
+        throw e;
+      }
+      if (to - watermark > step) {
+        score(watermark + inSteps((to - watermark) / 2), end, rejected);
+        score(to, end, rejected);
+      } else {
+        rejected.put(to, e.getMessage());
+      }
+    }
+    watermark = to;
+  }
+
+  private boolean canRead(TimeRange range) {
+    try {
+      job.probe(range);
+      return true;
+    } catch (TallywatchException e) {
+      if (!isRejection(e)) {
+        throw e;
+      }
+      return false;
+    }
+  }
+
+  private void reportGap(NavigableMap<Long, String> rejected) {
+    if (!rejected.isEmpty()) {
+      LOG.log(
+          Level.WARNING,
+          "%s: %d of the steps in %s stay unscored: %s"
+              .formatted(
+                  job.meter(),
+                  rejected.size(),
+                  new TimeRange(rejected.firstKey(), rejected.lastKey()),
+                  rejected.firstEntry().getValue()));
     }
   }
 

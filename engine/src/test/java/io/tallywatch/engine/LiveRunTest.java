@@ -196,6 +196,40 @@ class LiveRunTest {
   }
 
   @Test
+  void stepsThatTheSourceRejectsArePassedOverOnceALaterOneWorks() {
+    Driven live = new Driven(source, Watch.of("m", ZSCORE, CPU, SCHEDULE));
+    live.roundAt(100);
+    source.failure = ErrorKind.BAD_QUERY;
+    source.cut =
+        () -> {
+          TimeRange read = source.reads.get(source.reads.size() - 1);
+          return read.from() <= 104 * MINUTE && read.to() >= 103 * MINUTE;
+        };
+
+    JobStatus during = live.roundAt(104);
+    JobStatus after = live.roundAt(110);
+
+    assertThat(during.state()).isEqualTo(JobStatus.State.FAILING);
+    assertThat(after.error()).isNull();
+    assertThat(live.sink.minutes("y", "host", "a"))
+        .containsExactly(100L, 101L, 102L, 105L, 106L, 107L, 108L, 109L, 110L);
+  }
+
+  @Test
+  void aQueryThatIsRejectedAtEveryStepLosesNoneOnceItWorksAgain() {
+    Driven live = new Driven(source, Watch.of("m", ZSCORE, CPU, SCHEDULE));
+    live.roundAt(100);
+
+    source.failure = ErrorKind.LIMIT_EXCEEDED;
+    source.cut = () -> true;
+    live.roundAt(104);
+    source.cut = () -> false;
+    live.roundAt(105);
+
+    assertThat(live.sink.minutes("y", "host", "a")).isEqualTo(each(100, 105));
+  }
+
+  @Test
   void aRefitThatCannotSucceedKeepsTheOldModels() {
     Driven live = new Driven(source, Watch.of("m", new Counting(Lifecycle.ONLINE), CPU, SCHEDULE));
     live.roundAt(100);
