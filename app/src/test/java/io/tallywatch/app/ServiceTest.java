@@ -77,6 +77,21 @@ class ServiceTest {
   }
 
   @Test
+  void aBacktestWarnsOfNoDataOnlyIfNoSegmentHadAny() throws IOException {
+    Path config = config(Configs.NOWHERE);
+    String backtest =
+        "schedulers: {b: {class: backtesting, from_s: 1699990000, to_s: %d, fit_window: 1h,"
+            + " fit_every: 1h, inference_only: true}}\nmodels: {m: {schedulers: [b]}}";
+
+    Outcome late = Outcome.of(config, yaml(backtest.formatted(1_700_000_200)));
+    Outcome never = Outcome.of(config, yaml(backtest.formatted(1_699_999_000)));
+
+    assertThat(late.succeeded()).startsWith("Scored 2 points");
+    assertThat(late.err()).doesNotContain("no data");
+    assertThat(never.err()).containsOnlyOnce("query 'q' has returned no data");
+  }
+
+  @Test
   void routesLieUnderThePrefixOnBothPorts() throws Exception {
     String ports =
         "server: {addr: 127.0.0.1, port: 0, path_prefix: tw}\nmonitoring: {pull: {addr: 127.0.0.1, port: %d}}"

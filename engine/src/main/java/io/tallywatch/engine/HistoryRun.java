@@ -32,6 +32,7 @@ final class HistoryRun implements Runnable {
       warnIfUnfinished(backtest.range());
       backtest(backtest);
     }
+    job.reportEmptyQueries();
     job.meter().progress = 1;
   }
 

@@ -30,6 +30,7 @@ final class Job implements Workbench.Troubles {
   private final Complaints readComplaints;
   private final Outbox outbox;
   private final List<Unit> units = new ArrayList<>();
+  private final Map<Query, Boolean> gaveData = new LinkedHashMap<>();
   private boolean fitted;
 
   Job(JobPlan plan, Plant plant) {
@@ -83,7 +84,7 @@ final class Job implements Workbench.Troubles {
   void score(TimeRange range, DoubleConsumer progress) {
     meter.state = JobStatus.State.SCORING;
     outbox.flush();
-    pass(units, unit -> unit.score(range), range, progress).forEach(this::reportEmpty);
+    pass(units, unit -> unit.score(range), range, progress);
     outbox.flush();
     meter.watermark = Instant.ofEpochMilli(range.to());
   }
@@ -93,14 +94,12 @@ final class Job implements Workbench.Troubles {
     queries.forEach(query -> read(query, range, List.of(), share -> {}));
   }
 
-  /** Returns the queries that gave nothing. */
-  private List<Query> pass(
+  private void pass(
       List<Unit> takers,
       Function<Unit, Unit.Pass> start,
       TimeRange range,
       DoubleConsumer progress) {
     Map<Unit, Unit.Pass> passes = new LinkedHashMap<>();
-    List<Query> empty = new ArrayList<>();
     try {
       takers.forEach(unit -> passes.put(unit, start.apply(unit)));
       for (Query query : queries) {
@@ -113,13 +112,10 @@ final class Job implements Workbench.Troubles {
         long before = meter.pointsRead.get();
         if (!receivers.isEmpty() && !range.isEmpty()) {
           read(query, range, receivers, progress);
-        }
-        if (meter.pointsRead.get() == before) {
-          empty.add(query);
+          gaveData.merge(query, meter.pointsRead.get() > before, Boolean::logicalOr);
         }
       }
       passes.values().forEach(Unit.Pass::finish);
-      return empty;
     } finally {
       passes.values().forEach(Unit.Pass::close);
     }
@@ -155,14 +151,17 @@ final class Job implements Workbench.Troubles {
     }
   }
 
-  private void reportEmpty(Query query) {
-    if (meter.pointsRead.get() == 0) {
-      readComplaints.report(
-          Level.WARNING,
-          query.alias(),
-          () ->
-              "query '%s' has returned no data so far; check its expr, the tenant and the time range"
-                  .formatted(query.alias()));
+  /** Warns of each query that has been read and has never given a point. */
+  void reportEmptyQueries() {
+    for (Query query : queries) {
+      if (!gaveData.getOrDefault(query, true)) {
+        readComplaints.report(
+            Level.WARNING,
+            query.alias(),
+            () ->
+                "query '%s' has returned no data; check its expr, the tenant and the time range"
+                    .formatted(query.alias()));
+      }
     }
   }
 

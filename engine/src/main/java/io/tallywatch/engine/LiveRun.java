@@ -140,6 +140,7 @@ final class LiveRun implements Runnable {
     } finally {
       reportGap(rejected);
     }
+    job.reportEmptyQueries();
   }
 
   /**
