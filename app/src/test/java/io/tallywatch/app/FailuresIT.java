@@ -106,6 +106,30 @@ class FailuresIT {
   }
 
   @Test
+  void eachBadQueryIsNamedAndTheRestAreSummedUp() throws Exception {
+    Path config =
+        Configs.write(
+            folder,
+            Configs.reader(vm.url(), "10s", "time()"),
+            Configs.ONCE,
+            Configs.ZSCORE,
+            Configs.NOWHERE);
+    Path more =
+        Files.writeString(
+            folder.resolve("more.yaml"), "reader: {queries: {a: {expr: 'a('}, b: {expr: 'b('}}}");
+    Path lost =
+        Files.writeString(
+            folder.resolve("lost.yaml"), "reader: {datasource_url: '%s/x'}".formatted(vm.url()));
+
+    Outcome outcome = Outcome.of(config, more);
+
+    assertThat(outcome.status()).isEqualTo(1);
+    assertThat(outcome.err()).containsOnlyOnce("query 'a'").containsOnlyOnce("query 'b'");
+    assertThat(outcome.out()).contains("Scored 6 points", "2 of 3 jobs failed");
+    Outcome.of(config, more, lost).failedWith(1, vm.url() + "/x");
+  }
+
+  @Test
   void a401() throws Exception {
     fault = Fault.UNAUTHORIZED;
 

@@ -161,10 +161,25 @@ public final class Engine implements AutoCloseable {
 
   private void fail(JobMeter meter, RuntimeException failure) {
     meter.error = describe(failure);
-    failures.add(failure);
-    // Beside a live job, await never returns to tell of it.
-    LOG.log(live ? Level.ERROR : Level.DEBUG, meter + ": " + describe(failure));
+    boolean news;
+    synchronized (failures) {
+      news = !failures.isEmpty() && failures.stream().noneMatch(old -> sameCause(old, failure));
+      failures.add(failure);
+    }
+    // Await tells of the first failure only, and beside a live job it never returns.
+    LOG.log(live || news ? Level.ERROR : Level.DEBUG, meter + ": " + describe(failure));
     LOG.log(Level.DEBUG, "the failure in full", failure);
+  }
+
+  /** A server that cannot be used fails every job, each in slightly different words. */
+  private static boolean sameCause(RuntimeException one, RuntimeException other) {
+    if (one instanceof TallywatchException a && other instanceof TallywatchException b) {
+      return switch (a.kind()) {
+        case BAD_QUERY, BAD_INPUT, LIMIT_EXCEEDED -> a.getMessage().equals(b.getMessage());
+        default -> a.kind() == b.kind();
+      };
+    }
+    return describe(one).equals(describe(other));
   }
 
   private static RuntimeException fatal(Throwable error) {

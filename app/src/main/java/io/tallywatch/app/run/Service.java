@@ -114,6 +114,13 @@ final class Service {
         }
       }
       return true;
+    } catch (RuntimeException e) {
+      List<JobStatus> jobs = engine.status();
+      long failed = jobs.stream().filter(job -> job.state() == JobStatus.State.FAILED).count();
+      if (failed < jobs.size()) {
+        console.out().println("%s %d of %d jobs failed.".formatted(summary(jobs), failed, jobs.size()));
+      }
+      throw e;
     }
   }
 
