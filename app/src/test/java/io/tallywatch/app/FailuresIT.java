@@ -101,6 +101,11 @@ class FailuresIT {
   }
 
   @Test
+  void aClustersUrlOnASingleServer() throws Exception {
+    runOnce(vm.url() + "/select/", "time()", Configs.ZSCORE).failedWith(1, "nor /select");
+  }
+
+  @Test
   void aBadQuery() throws Exception {
     runOnce(vm.url(), "sum(rate(", Configs.ZSCORE).failedWith(1, "query 'q'");
   }

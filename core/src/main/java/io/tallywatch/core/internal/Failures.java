@@ -119,7 +119,7 @@ final class Failures {
     }
     return new Advice(
         WRONG_ENDPOINT,
-        "check the URL's path; a VictoriaMetrics cluster needs tenant_id, and other servers must not have it");
+        "check the URL's path; a VictoriaMetrics cluster needs tenant_id, and other servers must have neither that nor /select or /insert in the URL");
   }
 
   private static String reason(Throwable e) {
