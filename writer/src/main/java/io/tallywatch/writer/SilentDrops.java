@@ -20,7 +20,9 @@ import java.util.regex.Pattern;
 import okhttp3.Request;
 
 /**
- * Finds data that VictoriaMetrics acknowledges and then drops. Points at times that it does not keep are refused. What becomes of labels past its limits depends on the version, so those get one warning.
+ * Finds data that VictoriaMetrics acknowledges and then drops. Points at times that it does not
+ * keep are refused. What becomes of labels past its limits depends on the version, so those get one
+ * warning.
  *
  * <p>Its flags are read from {@code /metrics} once, and only when a batch is unusual enough that
  * they could matter.

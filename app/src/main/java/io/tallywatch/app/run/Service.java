@@ -118,7 +118,9 @@ final class Service {
       List<JobStatus> jobs = engine.status();
       long failed = jobs.stream().filter(job -> job.state() == JobStatus.State.FAILED).count();
       if (failed < jobs.size()) {
-        console.out().println("%s %d of %d jobs failed.".formatted(summary(jobs), failed, jobs.size()));
+        console
+            .out()
+            .println("%s %d of %d jobs failed.".formatted(summary(jobs), failed, jobs.size()));
       }
       throw e;
     }
