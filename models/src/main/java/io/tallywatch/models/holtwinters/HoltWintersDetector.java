@@ -55,7 +55,7 @@ final class HoltWintersDetector implements Detector {
     times = Arrays.copyOf(times, size);
     values = Arrays.copyOf(values, size);
     if (!fitAs(model.form())) {
-      model.shortfalls().report("mul runs as add: it needs values above 0 and a stable fit");
+      report("mul runs as add: it needs values above 0 and a stable fit");
       fitAs(model.form().additive());
     }
     times = new long[0];
@@ -96,16 +96,18 @@ final class HoltWintersDetector implements Detector {
   private Form supported(Form wanted, Bins bins) {
     Form form = wanted;
     if (form.season() != Term.NONE && bins.period == 1) {
-      model
-          .shortfalls()
-          .report("seasonality is off: fit_window needs 1.5 seasons of 2 steps or more");
+      report("seasonality is off: fit_window needs 1.5 seasons of 2 steps or more");
       form = form.withoutSeason();
     }
     if (form.trend() != Term.NONE && bins.size() < FirstGuess.LEVEL_BINS) {
-      model.shortfalls().report("trend is off: fit_window needs 10 steps of data");
+      report("trend is off: fit_window needs 10 steps of data");
       form = form.withoutTrend();
     }
     return form;
+  }
+
+  private void report(String shortfall) {
+    model.shortfalls().report("holtwinters: on at least one series, " + shortfall);
   }
 
   private Bins resample(double[] scaled, Form form) {

@@ -4,6 +4,7 @@ import io.tallywatch.models.Context;
 import io.tallywatch.models.Detector;
 import io.tallywatch.models.Lifecycle;
 import io.tallywatch.models.SeriesModel;
+import io.tallywatch.models.internal.Shortfalls;
 
 /**
  * The keys of {@code holtwinters}.

@@ -6,12 +6,15 @@ import io.tallywatch.models.Model;
 import io.tallywatch.models.ModelProvider;
 import io.tallywatch.models.Parameters;
 import io.tallywatch.models.internal.Scalars;
+import io.tallywatch.models.internal.Shortfalls;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 
 /** Provides {@code holtwinters}: exponential smoothing of a level, a trend and a season. */
 public final class HoltWintersProvider implements ModelProvider {
+  private final Shortfalls shortfalls = new Shortfalls();
+
   @Override
   public String name() {
     return "holtwinters";
@@ -51,7 +54,7 @@ public final class HoltWintersProvider implements ModelProvider {
         periods.orElse(0),
         form,
         readsEstimated(parameters),
-        new Shortfalls());
+        shortfalls);
   }
 
   private static Form readForm(Parameters parameters) {

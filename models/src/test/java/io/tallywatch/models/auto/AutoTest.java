@@ -1,5 +1,6 @@
 package io.tallywatch.models.auto;
 
+import io.tallywatch.models.Warnings;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -156,6 +157,14 @@ class AutoTest {
   void onlyAnotherKnownModelCanBeTuned(String name) {
     assertThatThrownBy(() -> models.create("auto", auto(name, Map.of())))
         .hasMessageStartingWith("tuned_class_name must name the model to tune");
+  }
+
+  @Test
+  void trialsDoNotRepeatAWarning() {
+    var settings = auto("holtwinters", Map.of("n_trials", 12));
+
+    assertThat(Warnings.during(() -> Replay.of("auto", settings, 200, Arrays.copyOf(HEAVY_TAILS, 200))))
+        .singleElement().asString().contains("seasonality is off");
   }
 
   private static Map<String, ?> auto(String name, Map<String, ?> options) {

@@ -10,9 +10,9 @@ import io.tallywatch.models.GroupDetector;
 import io.tallywatch.models.GroupModel;
 import io.tallywatch.models.Models;
 import io.tallywatch.models.Policy;
+import io.tallywatch.models.Warnings;
 import java.time.Duration;
 import java.time.ZoneOffset;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
@@ -103,16 +103,14 @@ class JointEnvelopeTest {
 
   @Test
   void moreChannelsThanRecommendedEarnAWarning() {
-    List<String> warnings = new ArrayList<>();
-    var logger = java.util.logging.Logger.getLogger("tallywatch.model");
-    logger.setFilter(entry -> !warnings.add(entry.getMessage()));
-    try {
-      GroupModel model = model(Map.of("recommended_max_channels", 2));
-      model.newDetector(Collections.nCopies(2, MINUTES));
-      model.newDetector(Collections.nCopies(3, MINUTES));
-    } finally {
-      logger.setFilter(null);
-    }
+    GroupModel model = model(Map.of("recommended_max_channels", 2));
+
+    List<String> warnings =
+        Warnings.during(
+            () -> {
+              model.newDetector(Collections.nCopies(2, MINUTES));
+              model.newDetector(Collections.nCopies(3, MINUTES));
+            });
 
     assertThat(warnings)
         .singleElement()
