@@ -9,6 +9,7 @@ final class Calendar {
   static final long HOUR = 3_600_000;
   static final long DAY = 24 * HOUR;
   static final long WEEK = 7 * DAY;
+  static final long YEAR = 365 * DAY;
 
   private final ZoneOffsets offsets;
   private final HolidayEffects effects;

@@ -1,5 +1,6 @@
 package io.tallywatch.models.envelope;
 
+import java.util.Set;
 import io.tallywatch.models.Context;
 import io.tallywatch.models.Detector;
 import io.tallywatch.models.Estimate;
@@ -48,11 +49,12 @@ final class Envelope implements Detector {
     this.model = model;
     long millis = Math.max(1, context.step().toMillis());
     step = (double) millis;
-    List<Term> terms = Term.of(model.seasonalities(), model.holidays(), millis);
+    Set<Seasonality> seasonalities = model.seasonalitiesAt(millis);
+    List<Term> terms = Term.of(seasonalities, model.holidays(), millis);
     filter = new Filter(terms, model.alpha(), model.decay());
-    peaks = Peaks.of(model.seasonalities(), millis);
+    peaks = Peaks.of(seasonalities, millis);
     noise = new HourlyNoise(model.decay());
-    daily = model.seasonalities().stream().anyMatch(Seasonality::isDaily);
+    daily = seasonalities.stream().anyMatch(Seasonality::isDaily);
     now = new Calendar(context.zone(), model.holidays());
     ahead = new Calendar[model.horizons().millis().size()];
     Arrays.setAll(ahead, i -> new Calendar(context.zone(), model.holidays()));

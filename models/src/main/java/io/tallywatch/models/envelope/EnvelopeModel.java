@@ -5,9 +5,12 @@ import io.tallywatch.models.Detector;
 import io.tallywatch.models.Parameters;
 import io.tallywatch.models.SeriesModel;
 import io.tallywatch.models.internal.Scalars;
+import io.tallywatch.models.internal.Shortfalls;
 import io.tallywatch.models.internal.online.Horizons;
 import io.tallywatch.models.internal.online.OnlineSettings;
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Set;
 
 /** The keys of {@code temporal_envelope}, which its multivariate form takes too. */
@@ -22,10 +25,11 @@ record EnvelopeModel(
     HolidayEffects holidays,
     Horizons horizons,
     double decay,
-    int warmupSamples)
+    int warmupSamples,
+    Shortfalls shortfalls)
     implements SeriesModel {
 
-  static EnvelopeModel read(Parameters parameters) {
+  static EnvelopeModel read(Parameters parameters, Shortfalls shortfalls) {
     List<Double> quantiles =
         parameters.list("quantiles", Scalars::finiteNumber).orElse(List.of(0.25, 0.75));
     parameters.require(
@@ -55,7 +59,8 @@ record EnvelopeModel(
         HolidayEffects.read(parameters.section("holidays")),
         Horizons.read(parameters),
         readShare(parameters, "decay", 1),
-        OnlineSettings.readWarmup(parameters));
+        OnlineSettings.readWarmup(parameters),
+        shortfalls);
   }
 
   @Override
@@ -66,6 +71,21 @@ record EnvelopeModel(
   @Override
   public Detector newDetector(Context context) {
     return new Envelope(this, context);
+  }
+
+  /** The seasonalities that points this far apart can show; it warns of the others. */
+  Set<Seasonality> seasonalitiesAt(long step) {
+    Set<Seasonality> shown = EnumSet.noneOf(Seasonality.class);
+    for (Seasonality each : seasonalities) {
+      if (each.showsAt(step)) {
+        shown.add(each);
+      } else {
+        shortfalls.report(
+            "temporal_envelope: %s is off on at least one series, whose step is too long to show it; shorten the step, or set seasonalities without it"
+                .formatted(each.name().toLowerCase(Locale.ROOT)));
+      }
+    }
+    return shown;
   }
 
   private static double readShare(Parameters parameters, String key, double fallback) {

@@ -3,10 +3,13 @@ package io.tallywatch.models.envelope;
 import io.tallywatch.models.Model;
 import io.tallywatch.models.ModelProvider;
 import io.tallywatch.models.Parameters;
+import io.tallywatch.models.internal.Shortfalls;
 import java.util.List;
 
 /** Provides {@code temporal_envelope}: trend, calendar and holidays, in a band of past errors. */
 public final class EnvelopeProvider implements ModelProvider {
+  private final Shortfalls shortfalls = new Shortfalls();
+
   @Override
   public String name() {
     return "temporal_envelope";
@@ -19,6 +22,6 @@ public final class EnvelopeProvider implements ModelProvider {
 
   @Override
   public Model create(Parameters parameters) {
-    return EnvelopeModel.read(parameters);
+    return EnvelopeModel.read(parameters, shortfalls);
   }
 }

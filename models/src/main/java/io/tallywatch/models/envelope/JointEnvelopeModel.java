@@ -13,8 +13,6 @@ record JointEnvelopeModel(
     int recommendedChannels,
     int seed)
     implements GroupModel {
-  private static final System.Logger LOG = System.getLogger("tallywatch.model");
-
   @Override
   public Kind kind() {
     return Kind.JOINT;
@@ -36,9 +34,9 @@ record JointEnvelopeModel(
       throw new IllegalArgumentException(tooMany(channels.size(), "max_channels", maxChannels));
     }
     if (channels.size() > recommendedChannels) {
-      LOG.log(
-          System.Logger.Level.WARNING,
-          tooMany(channels.size(), "recommended_max_channels", recommendedChannels));
+      channel
+          .shortfalls()
+          .report(tooMany(channels.size(), "recommended_max_channels", recommendedChannels));
     }
     return new JointEnvelope(this, channels);
   }

@@ -3,10 +3,13 @@ package io.tallywatch.models.envelope;
 import io.tallywatch.models.Model;
 import io.tallywatch.models.ModelProvider;
 import io.tallywatch.models.Parameters;
+import io.tallywatch.models.internal.Shortfalls;
 import java.util.List;
 
 /** Provides {@code temporal_envelope_multivariate}: an envelope per channel, and one score. */
 public final class JointEnvelopeProvider implements ModelProvider {
+  private final Shortfalls shortfalls = new Shortfalls();
+
   @Override
   public String name() {
     return "temporal_envelope_multivariate";
@@ -26,7 +29,7 @@ public final class JointEnvelopeProvider implements ModelProvider {
     int recommended = parameters.integer("recommended_max_channels", 100);
     parameters.require("recommended_max_channels", recommended >= 1, "must be 1 or more");
     return new JointEnvelopeModel(
-        EnvelopeModel.read(parameters),
+        EnvelopeModel.read(parameters, shortfalls),
         parameters.choice("score_aggregation", Aggregation.L2),
         rank,
         most,

@@ -37,10 +37,10 @@ final class Peaks {
 
   static Peaks[] of(Set<Seasonality> wanted, long step) {
     List<Peaks> all = new ArrayList<>();
-    if (wanted.contains(Seasonality.HOD_SPIKY) && step < Calendar.DAY) {
+    if (wanted.contains(Seasonality.HOD_SPIKY)) {
       all.add(new Peaks(Calendar.DAY, Math.max(step, Calendar.HOUR / 12)));
     }
-    if (wanted.contains(Seasonality.DOW_SPIKY) && step < Calendar.WEEK) {
+    if (wanted.contains(Seasonality.DOW_SPIKY)) {
       all.add(new Peaks(Calendar.WEEK, Math.max(step, Calendar.HOUR)));
     }
     return all.toArray(Peaks[]::new);

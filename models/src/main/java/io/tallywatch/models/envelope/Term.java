@@ -23,7 +23,7 @@ sealed interface Term {
   /** Writes the features to {@code size()} places that hold 0. */
   void fill(Calendar calendar, double[] features, int at);
 
-  /** The terms that points {@code step} milliseconds apart can tell from a constant. */
+  /** Curves get only the harmonics that points {@code step} milliseconds apart can show. */
   static List<Term> of(Set<Seasonality> wanted, HolidayEffects holidays, long step) {
     List<Term> terms = new ArrayList<>();
     if (wanted.contains(Seasonality.HOD_SMOOTH) || wanted.contains(Seasonality.HOD_SPIKY)) {
@@ -34,15 +34,15 @@ sealed interface Term {
       terms.add(Waves.of(Calendar.WEEK, 3, VAGUE / 10, step));
     }
     if (wanted.contains(Seasonality.MONTH_SMOOTH)) {
-      terms.add(Waves.of(Waves.YEAR, 3, VAGUE / 10, step));
+      terms.add(Waves.of(Calendar.YEAR, 3, VAGUE / 10, step));
     }
-    if (wanted.contains(Seasonality.HOD_PLATEAU) && step < Calendar.DAY) {
+    if (wanted.contains(Seasonality.HOD_PLATEAU)) {
       terms.add(Levels.HOUR);
     }
-    if (wanted.contains(Seasonality.DOW_PLATEAU) && step < Calendar.WEEK) {
+    if (wanted.contains(Seasonality.DOW_PLATEAU)) {
       terms.add(Levels.WEEKDAY);
     }
-    if (wanted.contains(Seasonality.WEEKPART_PLATEAU) && step < Calendar.WEEK) {
+    if (wanted.contains(Seasonality.WEEKPART_PLATEAU)) {
       terms.add(Levels.WEEKPART);
     }
     if (wanted.contains(Seasonality.MONTH_PLATEAU)) {
@@ -54,8 +54,6 @@ sealed interface Term {
 
   /** A gentle curve: the first harmonics of a cycle. */
   record Waves(long cycle, int harmonics, double firstPrior) implements Term {
-    static final long YEAR = 365 * Calendar.DAY;
-
     static Waves of(long cycle, int harmonics, double firstPrior, long step) {
       return new Waves(cycle, (int) Math.min(harmonics, cycle / step / 2), firstPrior);
     }
@@ -78,7 +76,8 @@ sealed interface Term {
 
     @Override
     public void fill(Calendar calendar, double[] features, int at) {
-      double angle = 2 * Math.PI * (cycle == YEAR ? calendar.yearPhase() : calendar.phase(cycle));
+      double angle =
+          2 * Math.PI * (cycle == Calendar.YEAR ? calendar.yearPhase() : calendar.phase(cycle));
       double sin = Math.sin(angle);
       double cos = Math.cos(angle);
       features[at] = sin;

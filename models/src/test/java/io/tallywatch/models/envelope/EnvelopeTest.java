@@ -1,5 +1,6 @@
 package io.tallywatch.models.envelope;
 
+import io.tallywatch.models.Warnings;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
@@ -270,6 +271,15 @@ class EnvelopeTest {
                 .isInstanceOf(ParameterException.class)
                 .hasMessageStartingWith(key)
                 .hasMessageContaining("must"));
+  }
+
+  @Test
+  void seasonalityThatTheStepCannotShowIsReportedByName() {
+    Map<String, ?> settings = Map.of("seasonalities", List.of("hod_plateau", "dow_smooth"));
+
+    assertThat(Warnings.during(() -> new Feed(settings, HOUR).play(DAY, time -> 0))).isEmpty();
+    assertThat(Warnings.during(() -> new Feed(settings, DAY).play(DAY, time -> 0)))
+        .singleElement().asString().contains("hod_plateau is off");
   }
 
   private static double daily(long time) {
