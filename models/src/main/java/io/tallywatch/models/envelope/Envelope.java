@@ -1,6 +1,5 @@
 package io.tallywatch.models.envelope;
 
-import java.util.Set;
 import io.tallywatch.models.Context;
 import io.tallywatch.models.Detector;
 import io.tallywatch.models.Estimate;
@@ -10,6 +9,8 @@ import java.io.DataOutput;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Set;
+import org.apache.commons.math3.special.Erf;
 
 /** One series' expectation, and the band that its past errors put around it. */
 final class Envelope implements Detector {
@@ -26,6 +27,10 @@ final class Envelope implements Detector {
 
   private final EnvelopeModel model;
   private final double step;
+
+  /** The distance between the model's quantiles in normal noise, in deviations. */
+  private final double normalSpread;
+
   private final Filter filter;
   private final Peaks[] peaks;
   private final Calendar now;
@@ -36,6 +41,9 @@ final class Envelope implements Detector {
   private final boolean daily;
   private boolean started;
   private long lastTime;
+
+  /** The points to come until the large first errors, one a coefficient, are under a tenth. */
+  private int unsettled;
 
   // These describe the point in hand, and are worked out anew for each.
   private double expected;
@@ -49,9 +57,11 @@ final class Envelope implements Detector {
     this.model = model;
     long millis = Math.max(1, context.step().toMillis());
     step = (double) millis;
+    normalSpread = normalQuantile(model.highQuantile()) - normalQuantile(model.lowQuantile());
     Set<Seasonality> seasonalities = model.seasonalitiesAt(millis);
     List<Term> terms = Term.of(seasonalities, model.holidays(), millis);
     filter = new Filter(terms, model.alpha(), model.decay());
+    unsettled = 10 * filter.size();
     peaks = Peaks.of(seasonalities, millis);
     noise = new HourlyNoise(model.decay());
     daily = seasonalities.stream().anyMatch(Seasonality::isDaily);
@@ -122,6 +132,7 @@ final class Envelope implements Detector {
       started = true;
       return;
     }
+    unsettled = Math.max(0, unsettled - 1);
     errors.reweigh(model.decay());
     errors.add(error / hourFactor);
     if (daily) {
@@ -143,6 +154,7 @@ final class Envelope implements Detector {
   public void save(DataOutput out) throws IOException {
     out.writeBoolean(started);
     out.writeLong(lastTime);
+    out.writeInt(unsettled);
     filter.save(out);
     errors.save(out);
     noise.save(out);
@@ -156,6 +168,7 @@ final class Envelope implements Detector {
   public void restore(DataInput in, int version) throws IOException {
     started = in.readBoolean();
     lastTime = in.readLong();
+    unsettled = in.readInt();
     filter.restore(in);
     errors.restore(in);
     noise.restore(in);
@@ -194,7 +207,9 @@ final class Envelope implements Detector {
     if (!errors.isEmpty()) {
       double low = errors.quantile(model.lowQuantile());
       double high = errors.quantile(model.highQuantile());
-      double margin = model.iqrThreshold() * (high - low);
+      // With few distinct values both quantiles can fall on the commonest; the deciles see more.
+      double least = unsettled > 0 ? 0 : normalSpread * deviation / hourFactor;
+      double margin = model.iqrThreshold() * Math.max(high - low, least);
       below = Math.min(0, low - margin);
       above = Math.max(0, high + margin);
     }
@@ -216,6 +231,11 @@ final class Envelope implements Detector {
         cycle.levelShifted(now.civil(), jump);
       }
     }
+  }
+
+  /** Stops at the deciles, past which the deviation tells nothing. */
+  private static double normalQuantile(double share) {
+    return Math.sqrt(2) * Erf.erfInv(2 * Math.max(0.1, Math.min(0.9, share)) - 1);
   }
 
   private static double outward(double held) {

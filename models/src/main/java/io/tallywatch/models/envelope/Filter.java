@@ -58,6 +58,11 @@ final class Filter {
     }
   }
 
+  /** How many coefficients it learns. */
+  int size() {
+    return state.length;
+  }
+
   /** Lets time pass until the next point. */
   void advance(double gap) {
     double steps = Math.min(gap, LONGEST_GAP);

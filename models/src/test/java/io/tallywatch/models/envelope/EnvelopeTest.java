@@ -1,11 +1,11 @@
 package io.tallywatch.models.envelope;
 
-import io.tallywatch.models.Warnings;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
 import io.tallywatch.models.ParameterException;
+import io.tallywatch.models.Warnings;
 import java.io.IOException;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -279,7 +279,20 @@ class EnvelopeTest {
 
     assertThat(Warnings.during(() -> new Feed(settings, HOUR).play(DAY, time -> 0))).isEmpty();
     assertThat(Warnings.during(() -> new Feed(settings, DAY).play(DAY, time -> 0)))
-        .singleElement().asString().contains("hod_plateau is off");
+        .singleElement()
+        .asString()
+        .contains("hod_plateau is off");
+  }
+
+  @Test
+  void secondCommonestValueOfADiscreteSeriesIsNormal() {
+    Random random = new Random(2);
+    LongToDoubleFunction ticks = time -> random.nextInt(5) == 0 ? 660 : 1320;
+    Feed feed = new Feed(Map.of(), 5 * MINUTE);
+    feed.play(WEEK, ticks);
+
+    assertThat(feed.play(WEEK, ticks).flagged()).isLessThan(0.01);
+    assertThat(feed.play(1, time -> 2640).flagged()).isOne();
   }
 
   private static double daily(long time) {
