@@ -15,6 +15,9 @@ import org.jspecify.annotations.Nullable;
 final class QuantileDetector implements Detector {
   private static final int NO_BUCKET = -1;
 
+  /** One for each quarter: with fewer, a bucket says where its values lie but not how they vary. */
+  private static final int ENOUGH_POINTS = 4;
+
   private final QuantileModel model;
   private final ZoneOffsets offsets;
   private final Digest global;
@@ -22,6 +25,9 @@ final class QuantileDetector implements Detector {
 
   /** The count of points when each bucket last had one, so that it can age all at once. */
   private final long[] agedAt;
+
+  /** The points that each bucket has had, up to {@link #ENOUGH_POINTS}. */
+  private final byte[] counts;
 
   private long points;
 
@@ -36,6 +42,7 @@ final class QuantileDetector implements Detector {
     global = new Digest(model.compression());
     buckets = new Digest[model.season().buckets()];
     agedAt = new long[buckets.length];
+    counts = new byte[buckets.length];
   }
 
   @Override
@@ -58,13 +65,21 @@ final class QuantileDetector implements Detector {
     int at = bucketAt(time);
     if (points > 0) {
       Digest bucket = at == NO_BUCKET ? null : buckets[at];
+      double middle = quantile(bucket, model.middle());
+      double shift = 0;
+      if (bucket != null && counts[at] < ENOUGH_POINTS) {
+        shift = middle - global.quantile(model.middle());
+        bucket = null;
+      }
       double margin = 0;
       if (model.iqrThreshold() > 0) {
         margin = model.iqrThreshold() * (quantile(bucket, 0.75) - quantile(bucket, 0.25));
       }
-      double yhat = mapBack(quantile(bucket, model.middle()));
-      double lower = mapBack(quantile(bucket, model.lower()) - margin);
-      double upper = mapBack(quantile(bucket, model.upper()) + margin);
+      // Clamped, since an infinite shift less an infinite margin would be NaN.
+      shift = Math.max(-Double.MAX_VALUE, Math.min(shift, Double.MAX_VALUE));
+      double yhat = mapBack(middle);
+      double lower = mapBack(quantile(bucket, model.lower()) - margin + shift);
+      double upper = mapBack(quantile(bucket, model.upper()) + margin + shift);
       estimate.setBand(yhat, Math.min(lower, yhat), Math.max(upper, yhat));
     }
     add(at, value);
@@ -93,6 +108,7 @@ final class QuantileDetector implements Detector {
       bucket.reweigh(age == 1 ? decay : Math.pow(decay, (double) age));
     }
     agedAt[at] = points;
+    counts[at] = (byte) Math.min(counts[at] + 1, ENOUGH_POINTS);
     bucket.add(lastTransformed);
   }
 
@@ -126,7 +142,7 @@ final class QuantileDetector implements Detector {
     global.save(out);
     for (int i = 0; i < buckets.length; i++) {
       Digest bucket = buckets[i];
-      out.writeBoolean(bucket != null);
+      out.writeByte(counts[i]);
       if (bucket != null) {
         out.writeLong(agedAt[i]);
         bucket.save(out);
@@ -141,7 +157,8 @@ final class QuantileDetector implements Detector {
     lastTransformed = in.readDouble();
     global.restore(in);
     for (int i = 0; i < buckets.length; i++) {
-      if (in.readBoolean()) {
+      counts[i] = in.readByte();
+      if (counts[i] > 0) {
         agedAt[i] = in.readLong();
         Digest bucket = new Digest(model.compression());
         bucket.restore(in);

@@ -72,12 +72,13 @@ class QuantileTest {
       int[] own = IntStream.range(0, n).filter(i -> (i + 18) % 20 / 5 == bucket).toArray();
       double[] ownValues = Arrays.stream(own).mapToDouble(i -> values[i]).toArray();
       double[] ownWeights = Arrays.stream(own).mapToDouble(i -> weights[i]).toArray();
-      DoubleUnaryOperator quantile =
+      DoubleUnaryOperator whole = q -> Exact.quantile(values, weights, q);
+      DoubleUnaryOperator mixed =
           q ->
-              own.length == 0
-                  ? Exact.quantile(values, weights, q)
-                  : smoothing * Exact.quantile(values, weights, q)
-                      + (1 - smoothing) * Exact.quantile(ownValues, ownWeights, q);
+              smoothing * whole.applyAsDouble(q)
+                  + (1 - smoothing) * Exact.quantile(ownValues, ownWeights, q);
+      double shift = own.length == 0 ? 0 : mixed.applyAsDouble(0.5) - whole.applyAsDouble(0.5);
+      DoubleUnaryOperator quantile = own.length < 4 ? q -> whole.applyAsDouble(q) + shift : mixed;
       double margin = fence * (quantile.applyAsDouble(0.75) - quantile.applyAsDouble(0.25));
       assertThat(new double[] {estimates[n].lower(), estimates[n].yhat(), estimates[n].upper()})
           .containsExactly(
@@ -88,6 +89,26 @@ class QuantileTest {
               },
               within(1e-8));
     }
+  }
+
+  @Test
+  void bucketOfUnderFourPointsDoesNotFlagNoise() {
+    Map<String, ?> settings =
+        Map.of(
+            "seasonal_interval",
+            "10h",
+            "min_subseason",
+            "1m",
+            "quantiles",
+            List.of(0.25, 0.5, 0.75),
+            "iqr_threshold",
+            2.5);
+
+    Estimate[] estimates =
+        Replay.of(NAME, settings, 600, Replay.draw(1, 2400, Random::nextGaussian));
+
+    assertThat(Arrays.stream(estimates, 600, 2400).filter(e -> e.score() > 1).count())
+        .isLessThan(18);
   }
 
   @Test
