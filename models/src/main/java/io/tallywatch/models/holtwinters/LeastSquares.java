@@ -46,6 +46,7 @@ final class LeastSquares {
     long leading = Math.max((long) HEURISTIC_SEASONS * bins.period, FirstGuess.LEVEL_BINS);
     states =
         FirstGuess.of(bins, form, estimated ? bins.size() : (int) Math.min(leading, bins.size()));
+    double[] firstGuess = states;
     angles = bestOfGrid();
     double squares = fitRates();
     for (int round = 0; estimated && round < ROUNDS; round++) {
@@ -55,6 +56,26 @@ final class LeastSquares {
       if (squares >= before * (1 - LEAST_GAIN)) {
         break;
       }
+    }
+    if (estimated) {
+      preferNoSmoothing(firstGuess);
+    }
+  }
+
+  /**
+   * A few spikes can outweigh all other squares, and bend the rates and the season to explain one
+   * spike by another. Such a fit is further from most points than one that does not smooth at all.
+   */
+  private void preferNoSmoothing(double[] firstGuess) {
+    double[] smoothedStates = states;
+    double[] smoothedAngles = angles;
+    double smoothedDistance = best().distance();
+    states = firstGuess;
+    angles = new double[angles.length];
+    fitStates();
+    if (!(best().distance() < smoothedDistance)) {
+      states = smoothedStates;
+      angles = smoothedAngles;
     }
   }
 

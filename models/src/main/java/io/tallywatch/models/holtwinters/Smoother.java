@@ -136,6 +136,15 @@ final class Smoother {
     return season.apply(bases[bin], effects[bin]);
   }
 
+  /** The sum of the last run's absolute errors. */
+  double distance() {
+    double sum = 0;
+    for (int i = 0; i < bins.size(); i++) {
+      sum += Math.abs(bins.means[i] - fitted(i));
+    }
+    return sum;
+  }
+
   /** The state that the last run ended in. */
   double[] finalState() {
     return state.clone();

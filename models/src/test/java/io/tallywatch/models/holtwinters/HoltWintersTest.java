@@ -16,6 +16,7 @@ import java.time.Instant;
 import java.time.ZoneId;
 import java.util.Map;
 import java.util.Random;
+import java.util.Set;
 import java.util.function.IntFunction;
 import java.util.function.IntToDoubleFunction;
 import java.util.stream.IntStream;
@@ -143,6 +144,17 @@ class HoltWintersTest {
         .hasMessageStartingWith("seasonality must be at least twice the frequency");
     assertThatThrownBy(() -> fit(hourly(Map.of("damped_trend", true)), 1, t -> 1))
         .hasMessageStartingWith("args.damped_trend needs trend");
+  }
+
+  @Test
+  void fewSpikesDoNotBendTheRestOfAMultipliedSeason() {
+    Set<Integer> spikyHours = Set.of(111, 113, 279, 280);
+    IntFunction<Estimate> fit =
+        fit(hourly(Map.of("seasonal", "mul")), 14 * DAY, t -> spikyHours.contains(t / 60) ? 44 : 4);
+
+    for (int hour : new int[] {2, 8, 13, 19}) {
+      assertThat(fit.apply(14 * DAY + 60 * hour).yhat()).isCloseTo(4, within(0.05));
+    }
   }
 
   private static double wave(int minute) {
