@@ -13,7 +13,7 @@ import java.util.stream.Stream;
  * Drives a group model from one series: channel i is that series i points ago, and the last channel
  * has gaps. The outputs are the first channel's, with the joint score if there is one.
  */
-final class GroupRun implements Subject.Run {
+public final class GroupRun implements Subject.Run {
   private static final int JOINT_CHANNELS = 3;
   private static final int PEERS = 7;
   private static final int STEPS_BETWEEN_GAPS = 17;
@@ -25,7 +25,7 @@ final class GroupRun implements Subject.Run {
   private int warmupLeft;
   private boolean learned;
 
-  GroupRun(GroupModel model) {
+  public GroupRun(GroupModel model) {
     this.model = model;
     isJoint = model.kind() == GroupModel.Kind.JOINT;
     recent = new double[isJoint ? JOINT_CHANNELS : PEERS];

@@ -63,7 +63,13 @@ record Subject(String name, Map<String, ?> settings, Model model) {
                   Map.of(),
                   Map.of("period", 12, "decay", 0.9),
                   Map.of("period", 1, "decay", 1e-300))),
-          Map.entry("auto", List.of(tuning("zscore_online"), tuning("quantile_online"))),
+          Map.entry(
+              "auto",
+              List.of(
+                  tuning("zscore_online"),
+                  tuning("quantile_online"),
+                  tuning("adaptive"),
+                  tuning("peer_outlier"))),
           Map.entry(
               "zscore_online",
               List.of(

@@ -1,14 +1,16 @@
 package io.tallywatch.models.auto;
 
-import io.tallywatch.models.Warnings;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.tallywatch.models.Estimate;
+import io.tallywatch.models.GroupModel;
+import io.tallywatch.models.GroupRun;
 import io.tallywatch.models.Lifecycle;
 import io.tallywatch.models.Model;
 import io.tallywatch.models.Models;
 import io.tallywatch.models.Replay;
+import io.tallywatch.models.Warnings;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -163,8 +165,45 @@ class AutoTest {
   void trialsDoNotRepeatAWarning() {
     var settings = auto("holtwinters", Map.of("n_trials", 12));
 
-    assertThat(Warnings.during(() -> Replay.of("auto", settings, 200, Arrays.copyOf(HEAVY_TAILS, 200))))
-        .singleElement().asString().contains("seasonality is off");
+    assertThat(
+            Warnings.during(
+                () -> Replay.of("auto", settings, 200, Arrays.copyOf(HEAVY_TAILS, 200))))
+        .singleElement()
+        .asString()
+        .contains("seasonality is off");
+  }
+
+  @Test
+  void adaptiveIsTunedToTheShare() {
+    assertThat(
+            flagged(
+                Replay.of(
+                    "auto",
+                    auto("adaptive", Map.of("anomaly_percentage", 0.05)),
+                    FITTED,
+                    HEAVY_TAILS)))
+        .isBetween(0.001, 0.1)
+        .isGreaterThan(flagged(Replay.of("adaptive", Map.of(), FITTED, HEAVY_TAILS)));
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {"isolation_forest_multivariate", "temporal_envelope_multivariate", "peer_outlier"})
+  void groupModelIsTunedToTheShare(String name) {
+    Model model =
+        models.create("auto", auto(name, Map.of("n_trials", 6, "anomaly_percentage", 0.05)));
+    GroupRun run = new GroupRun((GroupModel) model);
+    for (int i = 0; i < FITTED / 2; i++) {
+      run.learn(i * 60_000L, HEAVY_TAILS[i]);
+    }
+    run.fit();
+
+    double flagged = 0;
+    for (int i = FITTED / 2; i < FITTED; i++) {
+      flagged += run.score(i * 60_000L, HEAVY_TAILS[i])[0] > 1 ? 1 : 0;
+    }
+
+    assertThat(flagged / (FITTED / 2.0)).isBetween(0.03, 0.07);
   }
 
   private static Map<String, ?> auto(String name, Map<String, ?> options) {
