@@ -48,6 +48,11 @@ def arguments() -> argparse.Namespace:
     parser.add_argument(
         "--only", nargs="+", choices=rows, metavar="ROW", help="any of " + ", ".join(rows)
     )
+    parser.add_argument(
+        "--held-out",
+        action="store_true",
+        help="score only every third series: those left out of the search for adaptive's constants",
+    )
     # The peers' window grows to 14 days. Ours is fixed, and nothing is scored until it is full,
     # so 14 days would leave most of nab unscored.
     parser.add_argument("--fit-window", default="3d", help="for offline models (default: 3d)")
@@ -92,7 +97,10 @@ def cells(row: str, name: str, args: argparse.Namespace) -> list[str]:
     with tempfile.TemporaryDirectory(prefix="tallywatch-quality-") as out:
         detect(row, folder / "data", out, args, shared)
         scorer = shared / "peers/score_detection.py"
-        result = json.loads(run([sys.executable, scorer, folder / LABELS[name], out]))
+        windows = sorted(json.loads((folder / LABELS[name]).read_text()).items())
+        labels = Path(out) / "labels.json"
+        labels.write_text(json.dumps(dict(windows[2::3] if args.held_out else windows)))
+        result = json.loads(run([sys.executable, scorer, labels, out, "--data", folder / "data"]))
     # A missing file would pass for a quiet detector.
     if result["missing_files"]:
         raise RuntimeError(f"{result['missing_files']} series have no scores")
