@@ -90,6 +90,7 @@ final class AdaptiveDetector implements Detector {
       describe(time, expected, below, above, estimate);
     }
 
+    expected = revertIfBack(civil, value, expected, Math.max(below, above));
     double residual = value - expected;
     double surprise = surprise(time, value, expected, resolution);
     if (episode.release(residual)) {
@@ -135,6 +136,18 @@ final class AdaptiveDetector implements Detector {
     }
   }
 
+  /** Drops a level on trial if the value is back at the former one; returns what to expect. */
+  private double revertIfBack(long civil, double value, double expected, double band) {
+    double former = baseline.former(civil, resolution());
+    if (!(Math.abs(value - former) < band) || Math.abs(value - expected) <= band) {
+      return expected;
+    }
+    baseline.revert();
+    nextPoint.restart(value, value - former);
+    signals.settle(value, episode.anchor());
+    return former;
+  }
+
   private double surprise(long time, double value, double expected, double resolution) {
     if (time - lastTime > Math.max(3 * pace.step(), Pace.HOUR / 2)) {
       nextPoint.restart(value, value - expected);
@@ -160,13 +173,18 @@ final class AdaptiveDetector implements Detector {
   private void absorb(double value, double residual, double resolution) {
     habits.learn(residual);
     baseline.learn(value, episode.isHeld(), resolution);
+    long onset = civil(lastTime) - (long) (episode.heldPoints() * pace.step());
     if (episode.giveUp()) {
-      adoptLevel();
+      adoptLevel(onset);
     } else if (!episode.isHeld()) {
       signals.recentre(value);
     }
     if (++inBlock >= pace.block() && !episode.isHeld()) {
-      signals.closeBlock();
+      if (blocks == pace.blocksInTwoDays() && baseline.isSeasonal()) {
+        // The first day's residuals were the season itself, and would keep the band wide for weeks.
+        signals.residual().forgetOlderHalf();
+      }
+      signals.closeBlock(baseline.progress());
       inBlock = 0;
       blocks++;
     }
@@ -198,11 +216,9 @@ final class AdaptiveDetector implements Detector {
     return (sudden ? surprise : residual) < 0 ? Reason.DROP : Reason.SPIKE;
   }
 
-  /** Moving the origin carries all that was learned, seasons included, over to the new level. */
-  private void adoptLevel() {
+  private void adoptLevel(long onset) {
     double shift = nextPoint.recentResidual() - episode.anchor();
-    origin += shift;
-    baseline.rebase(shift);
+    baseline.adopt(shift, onset);
     nextPoint.rebase(shift);
     signals.settle(nextPoint.recent(), episode.anchor());
   }

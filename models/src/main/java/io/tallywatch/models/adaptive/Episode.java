@@ -5,9 +5,9 @@ import java.io.IOException;
 /**
  * Follows an anomaly from its onset to its end.
  *
- * <p>One that moved the residual is held: it lasts until the residual is half-way back, even if the
- * signals calm down. One that never comes back is a new level, and is given up after a time that
- * grows with the square of its score.
+ * <p>One that moved the residual is held: it lasts until the residual is within half the band, even
+ * if the signals calm down. One that never comes back is a new level, and is given up after a time
+ * that grows with the square of its score.
  */
 final class Episode {
   private static final double QUIET_POINTS = 12;
@@ -64,7 +64,7 @@ final class Episode {
     return score > 1 && (!isRecent() || score > WORSE * peak);
   }
 
-  /** Ends a hold whose residual is half-way back, and tells whether it did. */
+  /** Ends a hold whose residual is back near normal, and tells whether it did. */
   boolean release(double residual) {
     if (!isHeld() || away(residual) / move > 0.5) {
       return false;

@@ -28,6 +28,20 @@ final class Extremes {
     next = (next + 1) % BLOCKS;
   }
 
+  /** Drops the older half. Only for a list that has never been full. */
+  void halve() {
+    int dropped = size / 2;
+    size -= dropped;
+    next = size;
+    System.arraycopy(byAge, dropped, byAge, 0, size);
+    sort();
+  }
+
+  private void sort() {
+    System.arraycopy(byAge, 0, sorted, 0, size);
+    Arrays.sort(sorted, 0, size);
+  }
+
   double quantile(double share) {
     if (size == 0) {
       return 0;
@@ -42,7 +56,6 @@ final class Extremes {
     state.of(byAge);
     size = state.of(size);
     next = state.of(next);
-    System.arraycopy(byAge, 0, sorted, 0, size);
-    Arrays.sort(sorted, 0, size);
+    sort();
   }
 }

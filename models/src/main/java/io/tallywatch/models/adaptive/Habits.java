@@ -51,9 +51,13 @@ final class Habits {
     }
   }
 
-  /** The size that most days reached around this hour, on the side of {@code residual}. */
+  /**
+   * The size that most days reached around this hour, on the side of {@code residual}. Part of it
+   * holds for the other side too: the baseline takes up some of a job, and a late one falls short.
+   */
   double usual(double residual) {
-    return usual[residual < 0 ? 0 : 1];
+    int side = residual < 0 ? 0 : 1;
+    return Math.max(usual[side], usual[1 - side] / 3);
   }
 
   void learn(double residual) {

@@ -63,12 +63,13 @@ final class NextPoint {
     recent += (value - recent) / RECENT_POINTS;
     lastResidual = value - expected;
     recentResidual += (lastResidual - recentResidual) / RECENT_POINTS;
-    return value - sum / weights;
+    // A step that the baseline foresaw is no surprise, whatever the guesses that ignore it say.
+    double limit = 4 * Math.abs(value - guesses[0]);
+    return Math.max(-limit, Math.min(limit, value - sum / weights));
   }
 
+  /** Follows a baseline that has just moved by {@code shift}. */
   void rebase(double shift) {
-    last -= shift;
-    recent -= shift;
     lastResidual -= shift;
     recentResidual -= shift;
   }

@@ -13,6 +13,11 @@ record Pace(long step) {
     return (int) Math.max(6, HOUR / step);
   }
 
+  /** The blocks in two days, but at least enough to have quantiles. */
+  int blocksInTwoDays() {
+    return (int) Math.max(8, 2 * DAY / (block() * step));
+  }
+
   /** The weight of one point in an average over that time, or that many points if longer. */
   double rate(double millis, double points) {
     return 1 / Math.max(points, millis / step);

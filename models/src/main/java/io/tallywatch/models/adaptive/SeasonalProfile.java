@@ -20,6 +20,11 @@ final class SeasonalProfile {
   /** For each season, the typical value of the slot before the present one, it, and the next. */
   private final double[] around = new double[6];
 
+  /** How many past periods each season's median spans so far. */
+  private final int[] spans = new int[2];
+
+  private final double[] jumps = new double[2];
+  private long firstSlot = Long.MAX_VALUE;
   private long slot = NONE;
   private double sum;
   private int count;
@@ -36,6 +41,7 @@ final class SeasonalProfile {
   /** Moves to a civil time. Where past days are split evenly, {@code recent} breaks the tie. */
   void moveTo(long time, double recent) {
     long next = Math.floorDiv(time, slotMillis);
+    Arrays.fill(jumps, 0);
     if (next == slot) {
       return;
     }
@@ -48,9 +54,18 @@ final class SeasonalProfile {
     slot = next;
     sum = 0;
     count = 0;
-    for (int i = 0; i < 3; i++) {
-      around[i] = median(slot + i - 1, DAILY, recent);
-      around[3 + i] = median(slot + i - 1, WEEKLY, around[i]);
+    firstSlot = Math.min(firstSlot, slot);
+    for (int season = DAILY; season <= WEEKLY; season++) {
+      int periods =
+          (int) Math.min(season == DAILY ? 7 : WEEKS, (slot - firstSlot) / period(season));
+      for (int i = 0; i < 3; i++) {
+        around[3 * season + i] =
+            median(slot + i - 1, season, periods, season == DAILY ? recent : around[i]);
+      }
+      if (periods > spans[season]) {
+        jumps[season] = meanChange(season, periods);
+        spans[season] = periods;
+      }
     }
   }
 
@@ -60,10 +75,20 @@ final class SeasonalProfile {
     long within = Math.floorMod(time, slotMillis);
     double offCentre =
         step >= slotMillis ? 0 : (within - within % step + step / 2.0) / slotMillis - 0.5;
-    int side = offCentre < 0 ? -1 : 1;
     double centre = typical(season, wanted);
-    double neighbour = typical(season, wanted + side);
-    return Double.isNaN(neighbour) ? centre : centre + Math.abs(offCentre) * (neighbour - centre);
+    double before = centre - typical(season, wanted - 1);
+    double after = typical(season, wanted + 1) - centre;
+    // The gentler slope follows a curve, and leaves a step sharp.
+    double slope = before * after > 0 ? (Math.abs(before) < Math.abs(after) ? before : after) : 0;
+    return centre + offCentre * slope;
+  }
+
+  /**
+   * How far the season moved with the last {@link #moveTo}, only because its median now spans one
+   * more period. On a trend that is a period's growth, and no change in the series.
+   */
+  double jump(int season) {
+    return jumps[season];
   }
 
   void learn(double value) {
@@ -71,23 +96,48 @@ final class SeasonalProfile {
     count++;
   }
 
-  /** Follows a move of the origin by {@code shift} that applies to the present slot only. */
-  void rebase(double shift) {
-    sum -= shift * count;
+  /** Adds {@code shift} to all that is older than a civil time. */
+  void lift(long before, double shift) {
+    for (long old = slot - means.length; old < Math.floorDiv(before, slotMillis); old++) {
+      means[Math.floorMod(old, means.length)] += (float) shift;
+    }
+    for (int i = 0; i < around.length; i++) {
+      around[i] += shift;
+    }
   }
 
   private double typical(int season, long wanted) {
     if (wanted <= slot + 1) {
       return around[3 * season + (int) (Math.max(wanted, slot - 1) - slot + 1)];
     }
-    return median(wanted, season, Double.NaN);
+    return median(wanted, season, spans[season], Double.NaN);
   }
 
-  private double median(long wanted, int season, double tieBreaker) {
-    long period = season == DAILY ? slotsPerDay : 7L * slotsPerDay;
+  /** The mean change over a whole period, if medians are to span this many periods. */
+  private double meanChange(int season, int periods) {
+    double change = 0;
+    int known = 0;
+    for (long wanted = slot; wanted < slot + period(season); wanted++) {
+      double last = median(wanted, season, 1, Double.NaN);
+      double one =
+          median(wanted, season, periods, last) - median(wanted, season, spans[season], last);
+      if (!Double.isNaN(one)) {
+        change += one;
+        known++;
+      }
+    }
+    return change / Math.max(1, known);
+  }
+
+  private long period(int season) {
+    return season == DAILY ? slotsPerDay : 7L * slotsPerDay;
+  }
+
+  private double median(long wanted, int season, int periods, double tieBreaker) {
+    long period = period(season);
     long latest = wanted - period * (Math.max(0, wanted - slot) / period + 1);
     int found = 0;
-    for (int back = 0; back < (season == DAILY ? 7 : WEEKS); back++) {
+    for (int back = 0; back < periods; back++) {
       float mean = means[Math.floorMod(latest - back * period, means.length)];
       if (!Float.isNaN(mean)) {
         scratch[found++] = mean;
@@ -105,6 +155,9 @@ final class SeasonalProfile {
   void exchange(State state) throws IOException {
     state.of(means);
     state.of(around);
+    spans[DAILY] = state.of(spans[DAILY]);
+    spans[WEEKLY] = state.of(spans[WEEKLY]);
+    firstSlot = state.of(firstSlot);
     slot = state.of(slot);
     sum = state.of(sum);
     count = state.of(count);

@@ -98,7 +98,11 @@ final class Signals {
     }
   }
 
-  void closeBlock() {
+  /** {@code progress} is the factor by which the baseline's errors have just shrunk for good. */
+  void closeBlock(double progress) {
+    for (int span = 0; span < SPANS; span++) {
+      yardsticks[RESIDUAL + span].shrink(progress);
+    }
     for (Yardstick yardstick : yardsticks) {
       yardstick.closeBlock();
     }

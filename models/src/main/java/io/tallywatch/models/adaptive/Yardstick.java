@@ -20,15 +20,20 @@ final class Yardstick {
   private static final double OTHER_SIDE = 0.75;
 
   /** The tail is {@code FACTOR * high * (high / median) ^ POWER}, of the blocks' extremes. */
-  private static final double TAIL_FACTOR = 0.58;
+  private static final double TAIL_FACTOR = 0.55;
 
   private static final double TAIL_POWER = 2.2;
+
+  /**
+   * Keeps an hourly job, whose extremes are all alike, inside the tail once the margin is added.
+   */
+  private static final double LEAST_TAIL = 0.85;
 
   /** The record's weight in a geometric mean with a tail that falls short of it. */
   private static final double RECORD_SAY = 0.2;
 
   /** With no quantiles to go by, a record fades to this many times the blocks' mean extreme. */
-  private static final double MEAN_FLOOR = 3;
+  private static final double MEAN_FLOOR = 3.5;
 
   /** Where most blocks are flat, a record fades as if they reached this share of it. */
   private static final double LEAST_FLOOR = 0.02;
@@ -63,6 +68,18 @@ final class Yardstick {
   void learn(double signal) {
     below.open = Math.max(below.open, -signal);
     above.open = Math.max(above.open, signal);
+  }
+
+  /** Scales down what was learned, as from the next block. */
+  void shrink(double factor) {
+    below.shrink(factor);
+    above.shrink(factor);
+  }
+
+  /** Forgets the older half of the blocks so far, as from the next block. */
+  void forgetOlderHalf() {
+    below.forgetOlderHalf();
+    above.forgetOlderHalf();
   }
 
   /** Only now does what was learned count, so an anomaly cannot raise its own bar. */
@@ -100,10 +117,24 @@ final class Yardstick {
         double median = extremes.quantile(0.5);
         fadeTo(bulk);
         double tail =
-            median > 0 ? TAIL_FACTOR * bulk * Math.pow(bulk / median, TAIL_POWER) : record;
+            median > 0
+                ? bulk * Math.max(LEAST_TAIL, TAIL_FACTOR * Math.pow(bulk / median, TAIL_POWER))
+                : record;
         reach = tail < record ? tail * Math.pow(record / tail, RECORD_SAY) : record;
       }
       open = 0;
+    }
+
+    void shrink(double factor) {
+      record *= factor;
+      mean *= factor;
+    }
+
+    void forgetOlderHalf() {
+      if (extremes != null) {
+        extremes.halve();
+        record = Math.min(record, extremes.quantile(1));
+      }
     }
 
     private void fadeTo(double ordinary) {

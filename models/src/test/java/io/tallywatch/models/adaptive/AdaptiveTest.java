@@ -114,12 +114,15 @@ class AdaptiveTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"10, 40", "180, 25", "480, -40", "600, -130"})
+  @CsvSource({"10, 40", "180, 14", "180, 25", "480, -40", "600, -130"})
   void theScoreStaysAboveOneForAsLongAsAnAnomalyLasts(int minutes, double by) {
     List<Point> points = run(13, shifted(minutes, by));
 
-    assertThat(flagged(points, INCIDENT - HOUR, INCIDENT + 2 * DAY))
-        .isEqualTo(IntStream.range(INCIDENT, INCIDENT + minutes).boxed().toList());
+    int end = INCIDENT + minutes;
+    assertThat(flagged(points, INCIDENT - HOUR, end))
+        .isEqualTo(IntStream.range(INCIDENT, end).boxed().toList());
+    // The first point after it is still held if noise puts it in the outer half of the band.
+    assertThat(flagged(points, end + 1, end + DAY)).isEmpty();
   }
 
   @Test
@@ -136,6 +139,35 @@ class AdaptiveTest {
     assertThat(points.get(INCIDENT + HOUR).reason()).isEqualTo(Reason.NEW_LEVEL);
     assertThat(alerts(points, INCIDENT + 13 * HOUR)).isLessThan(2);
     assertThat(points.get(12 * DAY).columns()[2]).isCloseTo(wave(12 * DAY) + 300, within(6.0));
+  }
+
+  @Test
+  void theEndOfAnOutageThatWasAdoptedIsNoAnomaly() {
+    int end = INCIDENT + 20 * HOUR;
+
+    List<Point> points = run(15, m -> m >= INCIDENT && m < end ? 0 : healthy(m));
+
+    assertThat(flagged(points, INCIDENT, end).size()).isGreaterThan(12 * HOUR);
+    assertThat(flagged(points, end, end + DAY)).isEmpty();
+  }
+
+  @Test
+  void aShiftInsideTheBandIsFoundOnceItLasts() {
+    assertThat(flagged(run(11, shifted(3 * HOUR, 6)), INCIDENT, INCIDENT + 3 * HOUR)).isNotEmpty();
+  }
+
+  @Test
+  void onlyTheFirstWeekendIsNews() {
+    List<Point> points = run(35, m -> (m / DAY % 7 >= 5 ? 0.5 : 1) * wave(m) + 2 * noise(m));
+
+    assertThat(flagged(points, 5 * DAY, 6 * DAY)).isNotEmpty();
+    assertThat(alerts(points, 8 * DAY)).isLessThan(4);
+  }
+
+  @Test
+  void aSteadyClimbAndAnHourlyJobAreNormal() {
+    assertThat(alerts(run(28, m -> m / 100.0 + noise(m)), 2 * DAY)).isLessThan(4);
+    assertThat(alerts(run(28, m -> (m % HOUR < 2 ? 50 : 0) + noise(m)), 2 * DAY)).isLessThan(4);
   }
 
   @Test
