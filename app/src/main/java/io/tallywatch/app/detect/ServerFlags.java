@@ -91,8 +91,8 @@ final class ServerFlags {
   List<String> extraFilters = new ArrayList<>();
 
   QueryRangeSettings settings(String url, Console console) {
-    boolean skip = verifyTls.equalsIgnoreCase("false");
-    Path authorities = skip || verifyTls.equalsIgnoreCase("true") ? null : Path.of(verifyTls);
+    boolean skip = verifyTls.matches("(?i)false|0");
+    Path authorities = skip || verifyTls.matches("(?i)true|1") ? null : Path.of(verifyTls);
     Connection connection =
         Connection.to(url)
             .withTenant(tenant)
