@@ -80,8 +80,8 @@ class BacktestIT {
 
   @Test
   void detectOnAServerListsTheAnomalyAndWritesNothing() throws Exception {
-    long start = (System.currentTimeMillis() / 60_000 - 100) * 60_000;
-    double[] values = IntStream.range(0, 90).mapToDouble(i -> i == 60 ? 900 : i % 3).toArray();
+    long start = (System.currentTimeMillis() / 60_000 - 410) * 60_000;
+    double[] values = IntStream.range(0, 400).mapToDouble(i -> i == 360 ? 900 : i % 3).toArray();
     try (VictoriaMetrics vm = VictoriaMetrics.start()) {
       vm.importSeries(
           List.of(RawSeries.of(Map.of("__name__", "load", "city", "Köln"), start, 60_000, values)));
@@ -90,7 +90,7 @@ class BacktestIT {
           Program.run(folder, "detect", "--url", vm.url(), "--query", "load", "--since", "1d");
 
       assertThat(outcome.succeeded())
-          .containsPattern("load\\{city=\"Köln\"} .* 1m .* 900 .* above expected")
+          .containsPattern("load\\{city=\"Köln\"} .* 1m .* 900 .* spike")
           .contains("1 anomaly in");
       assertThat(vm.export("{__name__!=\"\"}")).hasSize(1);
     }
