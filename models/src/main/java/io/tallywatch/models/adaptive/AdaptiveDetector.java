@@ -94,6 +94,7 @@ final class AdaptiveDetector implements Detector {
     double residual = value - expected;
     double surprise = surprise(time, value, expected, resolution);
     if (episode.release(residual)) {
+      nextPoint.restart(value, residual);
       signals.settle(value, episode.anchor());
     }
     double width = residual < 0 ? below : above;

@@ -171,6 +171,12 @@ class AdaptiveTest {
   }
 
   @Test
+  void aHugeSpikeLeavesNoEcho() {
+    assertThat(flagged(run(11, shifted(1, 1e5)), INCIDENT, INCIDENT + HOUR))
+        .containsExactly(INCIDENT);
+  }
+
+  @Test
   void oneIncidentDoesNotHideTheNext() {
     List<Point> points =
         run(13, m -> healthy(m) + (m == INCIDENT ? 200 : m == INCIDENT + DAY + 200 ? 40 : 0));
