@@ -15,6 +15,7 @@ import io.tallywatch.rating.internal.pricing.PriceListDocument;
 import io.tallywatch.rating.internal.pricing.RuleBook;
 import io.tallywatch.rating.internal.pricing.Rules;
 import io.tallywatch.rating.internal.pricing.Tariff;
+import io.tallywatch.rating.internal.store.Doubt;
 import io.tallywatch.rating.internal.store.RatedPeriod;
 import io.tallywatch.rating.ledger.Basis;
 import io.tallywatch.rating.ledger.Entry;
@@ -266,11 +267,13 @@ final class Rater {
       PriceList prices = plan.prices();
       Map<Kind, List<Point>> kinds = new LinkedHashMap<>();
       int discarded = 0;
+      List<Doubt> doubts = new ArrayList<>();
       for (Map.Entry<Meter, List<Reading>> ofMeter : readings.entrySet()) {
         Meter meter = ofMeter.getKey();
         List<Reading> pieces = ofMeter.getValue();
         for (Reading piece : pieces) {
           discarded += piece.collected().discarded().getOrDefault(scope, 0);
+          doubts.addAll(piece.collected().doubts().getOrDefault(scope, List.of()));
         }
         // Hashmap's thresholds are about a whole period's quantity, so it never sees a piece.
         boolean whole = pieces.size() == 1;
@@ -302,7 +305,7 @@ final class Rater {
                       points));
             }
           });
-      return new RatedPeriod(scope, period, basis, entries, discarded);
+      return new RatedPeriod(scope, period, basis, entries, discarded, doubts);
     }
 
     // Hashmap would round a price that the point has already.

@@ -26,7 +26,9 @@ final class Audit {
       throw Stored.damaged("the file fails SQLite's integrity check");
     }
     expect(
-        session.list(dialect.tables(), row -> row.getString(1)).containsAll(Transfer.TABLES),
+        session
+            .list(dialect.tables(), row -> row.getString(1))
+            .containsAll(Transfer.tablesOf(Migrations.version(session, dialect))),
         "a table is missing");
     session.each(
         "SELECT id, body FROM tallywatch_documents",

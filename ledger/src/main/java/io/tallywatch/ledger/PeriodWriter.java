@@ -1,6 +1,7 @@
 package io.tallywatch.ledger;
 
 import io.tallywatch.rating.Period;
+import io.tallywatch.rating.internal.store.Doubt;
 import io.tallywatch.rating.internal.store.RatedPeriod;
 import io.tallywatch.rating.internal.store.Scope;
 import io.tallywatch.rating.ledger.Entry;
@@ -21,6 +22,7 @@ final class PeriodWriter {
   private final Bases bases;
   private final EntryWriter entries;
   private final Session.Batch rows;
+  private final Session.Batch doubts;
   private final Map<String, Scope> scopes;
   private final Map<String, Scope> moved = new HashMap<>();
 
@@ -42,6 +44,7 @@ final class PeriodWriter {
         session.insert(
             "tallywatch_periods",
             "scope, begin_us, end_us, basis_id, point_count, discarded, stored_us");
+    doubts = Doubts.inserts(session);
     scopes = ScopeRows.find(session, periods.stream().map(RatedPeriod::scope).toList());
   }
 
@@ -120,6 +123,9 @@ final class PeriodWriter {
         points,
         rated.discarded(),
         now);
+    for (Doubt doubt : rated.doubts()) {
+      Doubts.add(doubts, doubt);
+    }
     unflushed.add(rated.scope());
     stored.add(rated);
   }
@@ -127,6 +133,7 @@ final class PeriodWriter {
   private void flush() throws SQLException {
     entries.flush();
     rows.flush();
+    doubts.flush();
     unflushed.clear();
   }
 }

@@ -74,6 +74,8 @@ final class Periods {
     session.updateEach("DELETE FROM tallywatch_points WHERE entry_id = ?", entryIds);
     session.update("DELETE" + ENTRIES, bounds);
     session.update(
+        "DELETE FROM tallywatch_doubts WHERE scope = ? AND begin_us >= ? AND begin_us < ?", bounds);
+    session.update(
         "DELETE FROM tallywatch_periods WHERE scope = ? AND end_us > ? AND end_us <= ?", bounds);
   }
 

@@ -4,7 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.tallywatch.core.internal.Sha256;
 import io.tallywatch.rating.Period;
+import io.tallywatch.rating.internal.store.Doubt;
 import io.tallywatch.rating.internal.store.LedgerStore;
+import io.tallywatch.rating.internal.store.Marks;
 import io.tallywatch.rating.internal.store.Progress;
 import io.tallywatch.rating.internal.store.RatedPeriod;
 import io.tallywatch.rating.internal.store.RuleLog;
@@ -51,6 +53,16 @@ final class SqlLedger implements LedgerStore {
   @Override
   public Progress progress() {
     return new SqlProgress(database);
+  }
+
+  @Override
+  public Marks marks() {
+    return new SqlMarks(database);
+  }
+
+  @Override
+  public List<Doubt> doubts(String scope, Period range) {
+    return database.read(session -> Doubts.read(session, scope, range));
   }
 
   static String documentId(String document) {

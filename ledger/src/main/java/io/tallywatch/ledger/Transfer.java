@@ -1,6 +1,7 @@
 package io.tallywatch.ledger;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import io.tallywatch.core.ErrorKind;
 import io.tallywatch.core.TallywatchException;
@@ -17,24 +18,24 @@ import org.jspecify.annotations.Nullable;
 
 /** Copies one moment of a ledger into an empty one, in one transaction. */
 final class Transfer {
-  /** All but the lock and the migration history, which each database keeps for itself. */
-  static final List<String> TABLES =
-      Stream.of(
-              "documents",
-              "rule_changes",
-              "bases",
-              "scopes",
-              "tasks",
-              "periods",
-              "lengths",
-              "entries",
-              "points",
-              "resources",
-              "replaced")
-          .map(name -> "tallywatch_" + name)
-          .toList();
+  /** What each version added, but for the lock and the history, which each database keeps. */
+  private static final List<String> ADDED =
+      List.of(
+          "documents rule_changes bases scopes tasks periods lengths entries points resources replaced",
+          "doubts marks");
+
+  static final List<String> TABLES = tablesOf(Migrations.LATEST);
 
   private Transfer() {}
+
+  /** A source is read as it is, so an older one lacks some. */
+  static List<String> tablesOf(long version) {
+    return ADDED.stream()
+        .limit(version)
+        .flatMap(names -> Stream.of(names.split(" ")))
+        .map(name -> "tallywatch_" + name)
+        .toList();
+  }
 
   static long copy(Dialect from, Dialect to) {
     try (Database source = Migrations.openExisting(from)) {
@@ -83,8 +84,8 @@ final class Transfer {
             }
             return source.read(
                 in -> {
-                  for (Map.Entry<String, String> table : columns.entrySet()) {
-                    copyRows(in, table.getKey(), table.getValue(), out, to);
+                  for (String table : tablesOf(Migrations.version(in, source.dialect()))) {
+                    copyRows(in, table, requireNonNull(columns.get(table)), out, to);
                   }
                   return in.number("SELECT SUM(point_count) FROM tallywatch_entries");
                 });

@@ -14,6 +14,7 @@ import io.tallywatch.rating.internal.store.LedgerStore;
 import java.io.InputStream;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -32,12 +33,18 @@ class MigrationsTest {
           }
         });
 
-    assertThat(Store.query(url, "SELECT version FROM tallywatch_migrations")).containsExactly("1");
+    assertThat(Store.query(url, "SELECT version FROM tallywatch_migrations"))
+        .containsExactlyInAnyOrderElementsOf(
+            IntStream.rangeClosed(1, Migrations.LATEST).mapToObj(Integer::toString).toList());
   }
 
   @Test
   void aMigrationThatWasKilledAtAnyStatementIsFinished() throws SQLException {
-    List<String> statements = Migrations.statements(1);
+    List<String> statements =
+        IntStream.rangeClosed(1, Migrations.LATEST)
+            .mapToObj(Migrations::statements)
+            .flatMap(List::stream)
+            .toList();
     for (int done = 1; done <= statements.size(); done++) {
       String url = Store.MARIADB.newDatabase();
       try (Session session = Store.dialect(url).connect()) {
@@ -112,13 +119,18 @@ class MigrationsTest {
       Store.execute(url, new String(dump.readAllBytes(), UTF_8).split(";\n"));
     }
 
-    try (LedgerStore old = LedgerStore.of(Ledgers.open(url));
+    String copy = Store.MARIADB.newDatabase();
+    assertThat(Ledgers.copy(url, copy)).isEqualTo(2);
+
+    try (LedgerStore copied = LedgerStore.of(Ledgers.open(copy));
+        LedgerStore old = LedgerStore.of(Ledgers.open(url));
         LedgerStore fresh = LedgerStore.of(Ledgers.inMemory())) {
       fillEveryTable(fresh);
       assertThat(contents(old))
           .usingRecursiveComparison()
           .ignoringFieldsMatchingRegexes("(.*\\.)?at")
           .isEqualTo(contents(fresh));
+      assertThat(contents(copied)).isEqualTo(contents(old));
       assertThat(old.advance(List.of(rated("é😀", 2, 3, "1")))).hasSize(1);
     }
     assertThat(Ledgers.copy(url, Store.SQLITE.newDatabase())).isEqualTo(3);

@@ -6,6 +6,7 @@ import io.tallywatch.rating.CloudKittyMeter;
 import io.tallywatch.rating.Period;
 import io.tallywatch.rating.Point;
 import io.tallywatch.rating.internal.collect.Resources.Owned;
+import io.tallywatch.rating.internal.store.Doubt;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Set;
@@ -89,6 +90,11 @@ final class CloudKittyReading {
     if (qty == null) {
       harvest.discard(scope, 1);
     } else if (qty.signum() != 0 || !meter.skipZero()) {
+      // The one trace of a reset that an instant query leaves: delta takes it for a fall.
+      if (value.charAt(0) == '-' && qty.signum() < 0 && meter.rangeFunction().endsWith("delta")) {
+        String series = Labels.of(owned.resource().groupby()).toString();
+        harvest.doubt(new Doubt(scope, period, meter.type(), Doubt.Kind.RESET, 1, series));
+      }
       harvest.add(scope, Point.unpriced(owned.resource(), qty));
     }
   }

@@ -21,6 +21,11 @@ abstract class Integral {
 
   abstract BigDecimal total();
 
+  /** Whether a sample of the period was lower than the one before, where that cannot be. */
+  boolean wasReset() {
+    return false;
+  }
+
   /** Java 17's own {@code Double.toString} gives a digit too many for some values. */
   static BigDecimal shortestDecimal(double value) {
     return value == (long) value && Math.abs(value) <= LARGEST_EXACT_WHOLE
@@ -82,6 +87,7 @@ abstract class Integral {
     private long lastTime = Long.MIN_VALUE;
     private double riseFrom;
     private double last;
+    private boolean reset;
 
     Counter(long lookBack) {
       this.lookBack = lookBack;
@@ -106,9 +112,15 @@ abstract class Integral {
       if (isNew || value < last) {
         sum = total();
         riseFrom = isNew ? value : 0;
+        reset |= !isNew;
       }
       last = value;
       lastTime = time;
+    }
+
+    @Override
+    boolean wasReset() {
+      return reset;
     }
 
     @Override

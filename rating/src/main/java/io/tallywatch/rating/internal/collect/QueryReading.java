@@ -11,6 +11,7 @@ import io.tallywatch.rating.Period;
 import io.tallywatch.rating.Point;
 import io.tallywatch.rating.QueryMeter;
 import io.tallywatch.rating.internal.collect.Resources.Owned;
+import io.tallywatch.rating.internal.store.Doubt;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
@@ -39,7 +40,9 @@ final class QueryReading {
   private static final class Track {
     final Integral integral;
     long seenUpTo = Long.MIN_VALUE;
+    long heardAt = Long.MAX_VALUE;
     boolean used;
+    boolean gapped;
     int discarded;
 
     Track(Integral integral) {
@@ -48,6 +51,7 @@ final class QueryReading {
   }
 
   private final QueryMeter meter;
+  private final Period period;
   private final Function<Labels, Owned> resources;
   private final long step;
   private final long lookBack;
@@ -56,6 +60,7 @@ final class QueryReading {
 
   QueryReading(QueryMeter meter, Period period, Resources known) {
     this.meter = meter;
+    this.period = period;
     this.resources = known.keepingAll();
     this.step = meter.step().toMillis();
     this.lookBack = meter.kind() == QueryMeter.Kind.COUNTER ? Math.max(LOOK_BACK, 2 * step) : 0;
@@ -84,12 +89,24 @@ final class QueryReading {
 
   private void take(Series series, TimeRange slice) {
     Track track = tracks.computeIfAbsent(series.labels(), unused -> newTrack());
+    listen(track, series);
     for (int i = series.indexAfter(slice.from() - 1); i < series.size(); i++) {
       long time = series.time(i);
       if (time > track.seenUpTo && time <= slice.to()) {
         track.seenUpTo = time;
         take(track, time, series.value(i));
       }
+    }
+  }
+
+  /** Notes billed steps that lack a sample between two that have one. The margins count too. */
+  private void listen(Track track, Series series) {
+    for (int i = 0; i < series.size(); i++) {
+      long time = series.time(i);
+      if (time - step > track.heardAt && track.heardAt < billed.to() && time > billed.from()) {
+        track.gapped = true;
+      }
+      track.heardAt = track.heardAt == Long.MAX_VALUE ? time : Math.max(track.heardAt, time);
     }
   }
 
@@ -124,12 +141,18 @@ final class QueryReading {
   }
 
   private void reap(Labels labels, Track track, @Nullable Set<String> wanted, Harvest harvest) {
-    if (!track.used && track.discarded == 0) {
+    if (!track.used && track.discarded == 0 && !track.gapped) {
       return;
     }
     Owned owned = resources.apply(labels);
     if (harvest.admits(owned.scope(), wanted)) {
       harvest.discard(owned.scope(), track.discarded);
+      if (track.gapped) {
+        harvest.doubt(doubt(owned, Doubt.Kind.GAP, labels));
+      }
+      if (track.integral.wasReset()) {
+        harvest.doubt(doubt(owned, Doubt.Kind.RESET, labels));
+      }
       if (track.used) {
         BigDecimal qty = track.integral.total().multiply(meter.factor()).stripTrailingZeros();
         harvest.add(
@@ -137,5 +160,9 @@ final class QueryReading {
             Point.unpriced(owned.resource(), qty.setScale(Math.max(0, qty.scale()))));
       }
     }
+  }
+
+  private Doubt doubt(Owned owned, Doubt.Kind kind, Labels series) {
+    return new Doubt(owned.scope(), period, meter.type(), kind, 1, series.toString());
   }
 }

@@ -2,6 +2,7 @@ package io.tallywatch.rating.internal.store;
 
 import io.tallywatch.core.ErrorKind;
 import io.tallywatch.core.TallywatchException;
+import io.tallywatch.rating.Period;
 import io.tallywatch.rating.ledger.Entry;
 import io.tallywatch.rating.ledger.Ledger;
 import io.tallywatch.rating.ledger.Replaced;
@@ -24,6 +25,11 @@ public interface LedgerStore extends Ledger {
   RuleLog rules();
 
   Progress progress();
+
+  Marks marks();
+
+  /** The doubts about the scope's periods that begin in the range, oldest first. */
+  List<Doubt> doubts(String scope, Period range);
 
   /** Keeps a text for good, and returns an id that depends on the text alone. */
   String keep(String document);

@@ -12,8 +12,18 @@ import java.util.List;
  * @param discarded how many values were left out for not being finite numbers
  */
 public record RatedPeriod(
-    String scope, Period period, Basis basis, List<Entry> entries, int discarded) {
+    String scope,
+    Period period,
+    Basis basis,
+    List<Entry> entries,
+    int discarded,
+    List<Doubt> doubts) {
   public RatedPeriod {
     entries = List.copyOf(entries);
+    doubts = List.copyOf(doubts);
+  }
+
+  public RatedPeriod(String scope, Period period, Basis basis, List<Entry> entries, int discarded) {
+    this(scope, period, basis, entries, discarded, List.of());
   }
 }

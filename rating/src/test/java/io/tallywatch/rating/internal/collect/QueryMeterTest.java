@@ -11,6 +11,7 @@ import io.tallywatch.rating.Period;
 import io.tallywatch.rating.Point;
 import io.tallywatch.rating.QueryMeter;
 import io.tallywatch.rating.Resource;
+import io.tallywatch.rating.internal.store.Doubt;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.Duration;
@@ -216,5 +217,34 @@ class QueryMeterTest {
       }
     }
     return sum;
+  }
+
+  private static List<Doubt.Kind> doubts(
+      QueryMeter meter, Period period, @Nullable Double... values) {
+    return collect(source(values), meter, period).doubts().getOrDefault("a", List.of()).stream()
+        .map(Doubt::kind)
+        .toList();
+  }
+
+  @Test
+  void aGapIsDoubtedInEachPeriodThatItTouches() {
+    Period first = Period.of(NOON, Duration.ofMinutes(2));
+    Period second = Period.of(first.end(), first.length());
+    Period third = Period.of(second.end(), first.length());
+    Double[] values = {1.0, 1.0, null, null, null, 1.0, 1.0};
+
+    assertThat(doubts(GAUGE, first, values)).containsExactly(Doubt.Kind.GAP);
+    assertThat(doubts(GAUGE, second, values)).containsExactly(Doubt.Kind.GAP);
+    assertThat(doubts(GAUGE, third, values)).isEmpty();
+    assertThat(doubts(GAUGE, HOUR, null, null, 1.0, 2.0, 1.0, null)).isEmpty();
+  }
+
+  @Test
+  void aCounterThatFallsIsDoubtedInThatPeriodAlone() {
+    Period first = Period.of(NOON, Duration.ofMinutes(2));
+    Double[] values = {5.0, 6.0, 1.0, 2.0, 3.0};
+
+    assertThat(doubts(COUNTER, first, values)).containsExactly(Doubt.Kind.RESET);
+    assertThat(doubts(COUNTER, Period.of(first.end(), first.length()), values)).isEmpty();
   }
 }
