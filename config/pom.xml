@@ -29,7 +29,6 @@
     <dependency>
       <groupId>org.yaml</groupId>
       <artifactId>snakeyaml</artifactId>
-      <version>2.5</version>
     </dependency>
     <dependency>
       <groupId>io.tallywatch</groupId>

@@ -30,6 +30,7 @@ public final class Config {
   private final WriterSettings writer;
   private final MetricFormat metricFormat;
   private final ServerSettings server;
+  private final UiSettings ui;
   private final MonitoringSettings monitoring;
   private final SettingsSection settings;
   private final boolean detects;
@@ -45,6 +46,7 @@ public final class Config {
       int concurrentReads,
       WriterSection writer,
       ServerSettings server,
+      UiSettings ui,
       MonitoringSettings monitoring,
       SettingsSection settings,
       boolean detects,
@@ -59,6 +61,7 @@ public final class Config {
     this.writer = writer.settings();
     this.metricFormat = writer.format();
     this.server = server;
+    this.ui = ui;
     this.monitoring = monitoring;
     this.settings = settings;
     this.detects = detects;
@@ -72,7 +75,7 @@ public final class Config {
     this.yaml = new RedactedYaml(report.document().root(), report.unknown(), options);
   }
 
-  /** False for a config that only rates; its reader and writer then do nothing. */
+  /** False for a config that only rates; its reader then does nothing. */
   public boolean detects() {
     return detects;
   }
@@ -137,6 +140,10 @@ public final class Config {
    */
   public Map<String, Level> loggerLevels() {
     return settings.loggerLevels();
+  }
+
+  public UiSettings ui() {
+    return ui;
   }
 
   public MonitoringSettings monitoring() {

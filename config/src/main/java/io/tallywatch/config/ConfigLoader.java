@@ -136,8 +136,7 @@ public final class ConfigLoader {
     boolean rates = conf != null || root.isPresent("rating");
     boolean detects =
         !rates
-            || Stream.of("writer", "schedulers", "scheduler", "models", "model")
-                .anyMatch(root::isPresent)
+            || Stream.of("schedulers", "scheduler", "models", "model").anyMatch(root::isPresent)
             || Document.copy(root.keys().raw("reader")).containsKey("queries");
     boolean optional = preset.equals(UI) || !detects;
     Map<String, Section> schedulerSections = aliased(root, "schedulers", "scheduler");
@@ -170,11 +169,20 @@ public final class ConfigLoader {
         root.child("writer")
             .read(in -> WriterSection.read(in, optional, preset, reader.tenant(), watches));
     MonitoringSettings monitoring = root.child("monitoring").read(MonitoringSection::read);
-    ServerSettings server = ServerSection.read(root, monitoring.pull());
+    Section serverKeys = root.child("server");
+    UiSettings ui = serverKeys.read(UiSection::read);
+    ServerSettings server =
+        serverKeys.read(in -> ServerSection.read(in, root.isPresent("server"), monitoring.pull()));
     RatingSettings rating = rates ? rating(root, conf, readerKeys, reader.settings()) : null;
+    if (rating != null
+        && rating.writesCosts()
+        && writer.settings() instanceof WriterSettings.Noop
+        && Document.copy(root.written().get("rating")).containsKey("write_costs")) {
+      report.warn(List.of("rating", "write_costs"), "has no effect without a writer");
+    }
     Membership member = Membership.read(environment, report);
     Share share = Share.of(member, watches, reader.settings(), report);
-    if (detects && rating != null && rating.role() == Role.API) {
+    if (rating != null && rating.role() == Role.API) {
       // Checked as for a processor, but the files and servers that it names are left alone.
       detects = false;
       share = new Share(share.shard(), List.of(), new ReaderSettings.Noop());
@@ -191,6 +199,7 @@ public final class ConfigLoader {
         reader.workers(),
         writer,
         server,
+        ui,
         monitoring,
         settings,
         detects,
@@ -238,12 +247,9 @@ public final class ConfigLoader {
 
   private static String preset(Section root) {
     String preset = root.text("preset").orElse("default").replaceFirst(":v?\\d[\\d.]*$", "");
-    switch (preset) {
-      case "default", NODE_EXPORTER -> {}
-      case UI -> root.warn("preset", "'ui' gives no web UI: that " + Section.UNSUPPORTED);
-      default ->
-          throw root.error(
-              "preset", "must be default, node-exporter or ui, got '%s'".formatted(preset));
+    if (!List.of("default", NODE_EXPORTER, UI).contains(preset)) {
+      throw root.error(
+          "preset", "must be default, node-exporter or ui, got '%s'".formatted(preset));
     }
     return preset;
   }

@@ -1,5 +1,7 @@
 package io.tallywatch.config;
 
+import static java.util.Objects.requireNonNull;
+
 import io.tallywatch.models.internal.Spelling;
 import io.tallywatch.rating.CloudKittyMeter;
 import io.tallywatch.rating.Meter;
@@ -17,6 +19,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 
 /** Reads {@code rating.prices} and its currency, from the config or from a file of their own. */
@@ -49,6 +52,20 @@ final class PriceSection {
       section.list(rating);
     }
     section.warnOfUnpriced(rating);
+  }
+
+  /** A list that is only tried out. The text may be anyone's, so it sees no variable. */
+  static PriceList readOther(ConfigFile file, RatingDraft job, Consumer<ConfigWarning> warnings) {
+    RatingDraft trial = new RatingDraft();
+    trial.meters.addAll(job.meters);
+    trial.scopeKey = job.scopeKey;
+    trial.zone = job.zone;
+    trial.currency = job.currency;
+    Report report = new Report(new Document(new Place(file.name(), 1), YamlLimits.GUEST));
+    YamlFile.plain(file, Placeholders.KEPT, report, "it has the keys currency and prices")
+        .run(new PriceSection(trial)::file);
+    report.warnings().forEach(warnings);
+    return requireNonNull(trial.prices);
   }
 
   /** Only ISO 8601, since 01/02 means different days in different countries. */

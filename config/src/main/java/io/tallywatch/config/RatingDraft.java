@@ -4,6 +4,7 @@ import io.tallywatch.core.Connection;
 import io.tallywatch.rating.Meter;
 import io.tallywatch.rating.PriceList;
 import io.tallywatch.reader.keystone.KeystoneSettings;
+import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -48,6 +49,9 @@ final class RatingDraft {
   @Nullable String database;
   boolean undatedMappings;
   @Nullable Duration retention;
+  final Map<String, BigDecimal> budgets = new LinkedHashMap<>();
+  @Nullable BigDecimal defaultBudget;
+  boolean writesCosts = true;
   Role role = Role.ALL;
   @Nullable Integer apiPort;
   ApiSettings api = ApiSettings.PLAIN;
@@ -77,6 +81,9 @@ final class RatingDraft {
         database,
         undatedMappings,
         retention,
+        budgets,
+        defaultBudget,
+        writesCosts,
         role,
         apiPort,
         api,

@@ -30,6 +30,9 @@ final class RatingSection {
           "issuer",
           "currency",
           "undated_mappings",
+          "budgets",
+          "default_budget",
+          "write_costs",
           "meters",
           "prices");
   private static final List<String> METER_KEYS =
@@ -54,6 +57,8 @@ final class RatingSection {
     in.text("database").ifPresent(url -> job.database = url);
     job.issuer = in.text("issuer").orElse("");
     job.undatedMappings = in.flag("undated_mappings", job.undatedMappings);
+    job.writesCosts = in.flag("write_costs", true);
+    BudgetSection.read(in, job);
     Section meters = in.child("meters");
     meters.children().forEach((name, meter) -> meter.run(keys -> addMeter(name, keys, job)));
     in.need(

@@ -1,6 +1,7 @@
 package io.tallywatch.config;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.tallywatch.core.Connection;
 import io.tallywatch.core.ErrorKind;
 import io.tallywatch.core.TallywatchException;
 import io.tallywatch.core.VectorSource;
@@ -9,12 +10,15 @@ import io.tallywatch.rating.Meter;
 import io.tallywatch.rating.PriceList;
 import io.tallywatch.rating.ledger.Ledger;
 import io.tallywatch.reader.internal.AetosSource;
+import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -111,6 +115,35 @@ public final class RatingSettings {
   /** How long the service keeps rated data; null means for ever. */
   public @Nullable Duration retention() {
     return job.retention;
+  }
+
+  /** What a scope may spend in a month; null if it has no budget. */
+  public @Nullable BigDecimal budget(String scope) {
+    return job.budgets.getOrDefault(scope, job.defaultBudget);
+  }
+
+  /** The scopes that have a budget of their own. */
+  public Set<String> budgeted() {
+    return Set.copyOf(job.budgets.keySet());
+  }
+
+  /** Whether costs go to the config's writer. */
+  public boolean writesCosts() {
+    return job.writesCosts;
+  }
+
+  /** The server that the meters ask; null if they go through Aetos. */
+  public @Nullable Connection datasource() {
+    return job.datasource;
+  }
+
+  /**
+   * Reads another price list for these meters, as {@code rating.prices} would read its file.
+   *
+   * @throws TallywatchException of kind {@code BAD_CONFIG} if it is wrong
+   */
+  public PriceList readPrices(ConfigFile file, Consumer<ConfigWarning> warnings) {
+    return PriceSection.readOther(file, job, warnings);
   }
 
   public AccessSettings access() {

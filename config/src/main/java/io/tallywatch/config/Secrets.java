@@ -32,7 +32,9 @@ final class Secrets {
   }
 
   static boolean isUrl(List<String> path) {
-    return path.equals(List.of("rating", "datasource")) || URL_KEYS.contains(last(path));
+    return path.equals(List.of("rating", "datasource"))
+        || path.equals(List.of("server", "datasources"))
+        || URL_KEYS.contains(last(path));
   }
 
   static boolean isSecretOption(String name) {

@@ -12,14 +12,7 @@ import org.jspecify.annotations.Nullable;
 final class ServerSection {
   private ServerSection() {}
 
-  static ServerSettings read(Section root, ServerSettings.@Nullable Address pull) {
-    return root.child("server").read(in -> server(in, root.isPresent("server"), pull));
-  }
-
-  private static ServerSettings server(
-      Section in, boolean given, ServerSettings.@Nullable Address pull) {
-    Stream.of("max_concurrent_tasks", "ui_default_state", "use_reader_connection_settings")
-        .forEach(key -> in.warn(key, "is for the web UI, which " + Section.UNSUPPORTED));
+  static ServerSettings read(Section in, boolean given, ServerSettings.@Nullable Address pull) {
     in.note("uvicorn_config", "has no effect: the web server is not uvicorn");
     return new ServerSettings(given, address(in, 8490), pathPrefix(in), accessToken(in), pull);
   }

@@ -111,7 +111,7 @@ class MessagesTest {
           schedulers: {b: {class: backtesting, from: 1, to: 9, fit_window: 1s, fit_every: 1s, exact: false}} | schedulers.b.exact false has no effect
           schedulers: {b: {class: oneoff, fit_start_s: 1, fit_end_s: 5, infer_start_s: 3, infer_end_s: 9}} | schedulers.b.fit_end_s reaches into the infer range
           settings: {logger_levels: {raeder: info}} | settings.logger_levels.raeder names no logger; did you mean 'reader'?
-          server: {max_concurrent_tasks: 2} | server.max_concurrent_tasks is for the web UI
+          server: {ui_default_state: "#/?g0.expr=up&g0.tab=0"} | server.ui_default_state has parameters with no effect: g0.tab
           """)
   void whatHasNoEffectIsReportedOnce(String overlay, String expected) {
     assertThat(loadOver(overlay).warnings())

@@ -51,12 +51,12 @@ final class Job implements Workbench.Troubles {
     queries = plan.queries();
     ticket = plant.reads().ticket(meter);
     budget = plant.budgetFor(plan);
-    use(plant);
     Clock clock = plant.setup().clock();
     modelComplaints = new Complaints(MODEL_LOG.getName(), meter, clock);
     readComplaints = new Complaints("tallywatch.reader", meter, clock);
     Complaints writeComplaints = new Complaints("tallywatch.writer", meter, clock);
     outbox = new Outbox(this::write, terms.format(), meter, writeComplaints);
+    use(plant);
     Workbench bench =
         new Workbench(
             outbox,
@@ -83,6 +83,7 @@ final class Job implements Workbench.Troubles {
   /** Reads from, writes to and reports to this plant from now on. */
   void use(Plant plant) {
     probe = new Probe(plant.setup().observer(), meter.scheduler, meter.queries);
+    outbox.tell(meter.inferEvery > 0 ? plant.setup().observer() : Observer.NONE);
     source = probe.source(plant.setup().source());
     sink = probe.sink(plant.setup().sink(), () -> outbox.finiteValues());
   }

@@ -40,6 +40,9 @@ public interface Observer {
    */
   default void rated(Entry entry, boolean redone) {}
 
+  /** A periodic job has scored a point above 1. It comes before the sink has it. */
+  default void flagged(Flagged point) {}
+
   /** Tells each of them in turn, whatever the others throw. Spans end in the reverse order. */
   static Observer all(List<? extends Observer> observers) {
     return Observers.of(observers);

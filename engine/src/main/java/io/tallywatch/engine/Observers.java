@@ -64,6 +64,13 @@ final class Observers implements Observer {
     }
   }
 
+  @Override
+  public void flagged(Flagged point) {
+    for (Observer observer : observers) {
+      tell(observer, () -> observer.flagged(point));
+    }
+  }
+
   // Errors too: an exporter with a missing class must not end a job.
   private void tell(Observer observer, Runnable news) {
     try {

@@ -32,6 +32,7 @@ final class Outbox implements Emitter {
   private long anomalous;
   private long finite;
   private boolean muted;
+  private Observer observer = Observer.NONE;
 
   Outbox(Sink sink, MetricFormat format, JobMeter meter, Complaints complaints) {
     this.sink = sink;
@@ -80,6 +81,11 @@ final class Outbox implements Emitter {
     return finite;
   }
 
+  /** Tells this observer of each anomalous point from now on. */
+  void tell(Observer observer) {
+    this.observer = observer;
+  }
+
   /** While muted, scores are dropped uncounted: for a replay of what the sink already has. */
   void mute(boolean muted) {
     this.muted = muted;
@@ -116,6 +122,8 @@ final class Outbox implements Emitter {
 
   /** The usual case: all outputs of a series share one set of labels and one batch entry. */
   private final class SharedOutlet implements Outlet {
+    private final Watch watch;
+    private final String queryKey;
     private final Labels generated;
     private final Outputs outputs;
     private final List<String> names;
@@ -123,6 +131,8 @@ final class Outbox implements Emitter {
     private final Map<Labels, Labels> owners = new HashMap<>();
 
     SharedOutlet(Watch watch, String queryKey, Outputs outputs) {
+      this.watch = watch;
+      this.queryKey = queryKey;
       generated = format.generated(watch, outputs.names().get(0), queryKey);
       this.outputs = outputs;
       names = outputs.names().stream().map(name -> format.name(name, queryKey)).toList();
@@ -234,7 +244,18 @@ final class Outbox implements Emitter {
       }
       if (outlet.hasScore && estimate.score() >= 0) {
         scored++;
-        anomalous += estimate.score() > 1 ? 1 : 0;
+        if (estimate.score() > 1) {
+          flag(time, estimate);
+        }
+      }
+    }
+
+    private void flag(long time, Estimate estimate) {
+      anomalous++;
+      if (!observer.equals(Observer.NONE)) {
+        Labels series = outlet.owners.getOrDefault(entry.labels(), entry.labels());
+        observer.flagged(
+            new Flagged(outlet.watch, outlet.queryKey, series, Score.of(time, estimate)));
       }
     }
   }

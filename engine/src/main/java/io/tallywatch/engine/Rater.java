@@ -81,7 +81,7 @@ final class Rater {
           Usage usage = new Usage(period, findings, seen);
           boolean sound = false;
           try {
-            collect(usage, scopes);
+            collect(usage, scopes, plan.observer());
             then.accept(usage);
             sound = usage.failures.isEmpty();
           } finally {
@@ -91,11 +91,36 @@ final class Rater {
         });
   }
 
+  /** Prices a period for whichever scopes the data names. No observer or counter hears of it. */
+  List<Entry> estimate(Period period) {
+    List<Entry> entries = new ArrayList<>();
+    Observation.run(
+        Observer.NONE,
+        stage(Stage.Kind.RATE, List.of(), period),
+        seen -> {
+          Usage usage = new Usage(period, new Findings(), seen);
+          collect(usage, null, Observer.NONE);
+          usage.failures.values().stream()
+              .findFirst()
+              .ifPresent(
+                  failure -> {
+                    throw failure;
+                  });
+          usage.preview(
+              usage.named(),
+              batch -> {
+                batch.forEach(rated -> entries.addAll(rated.entries()));
+                return batch;
+              });
+        });
+    return entries;
+  }
+
   private static Stage stage(Stage.Kind kind, List<String> types, Period period) {
     return new Stage(kind, "", types, TimeRange.of(period.begin(), period.end()));
   }
 
-  private void collect(Usage usage, @Nullable Set<String> scopes) {
+  private void collect(Usage usage, @Nullable Set<String> scopes, Observer observer) {
     Period period = usage.period;
     PriceList prices = plan.prices();
     List<Period> pieces = prices == null ? List.of(period) : prices.split(period);
@@ -107,7 +132,7 @@ final class Rater {
         if (wanted != null && wanted.isEmpty()) {
           return;
         }
-        Collected collected = read(meter, piece, wanted);
+        Collected collected = read(meter, piece, wanted, observer);
         readings.add(new Reading(piece.begin(), collected));
         usage.findings.unscoped(meter.type(), collected.unscoped());
         collected.failures().forEach((scope, e) -> usage.failures.putIfAbsent(scope, of(meter, e)));
@@ -118,11 +143,12 @@ final class Rater {
     }
   }
 
-  private Collected read(Meter meter, Period period, @Nullable Set<String> scopes) {
+  private Collected read(
+      Meter meter, Period period, @Nullable Set<String> scopes, Observer observer) {
     Stage stage = stage(Stage.Kind.COLLECT, List.of(meter.type()), period);
     try {
       return Observation.call(
-          plan.observer(),
+          observer,
           stage,
           seen -> {
             Collected collected = collector.collect(meter, period, scopes);

@@ -6,10 +6,12 @@ import io.tallywatch.core.Source;
 import io.tallywatch.core.TallywatchException;
 import io.tallywatch.core.VectorSource;
 import io.tallywatch.rating.Meter;
+import io.tallywatch.rating.Period;
 import io.tallywatch.rating.PriceList;
 import io.tallywatch.rating.ScopeFetcher;
 import io.tallywatch.rating.internal.collect.Collector;
 import io.tallywatch.rating.internal.store.LedgerStore;
+import io.tallywatch.rating.ledger.Entry;
 import io.tallywatch.rating.ledger.Ledger;
 import io.tallywatch.reader.InstantQuerySource;
 import io.tallywatch.reader.QueryRangeSettings;
@@ -21,6 +23,7 @@ import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.function.DoubleConsumer;
 import java.util.function.UnaryOperator;
@@ -111,6 +114,20 @@ public final class Tally implements AutoCloseable {
 
   public Redo redo(Instant from, Instant to, DoubleConsumer progress) {
     return run(RangeRun.Mode.REDO, from, to, progress);
+  }
+
+  /**
+   * Measures and prices any stretch of time, such as the part of a period that has passed, and
+   * stores nothing. It leaves out the last 35 seconds, for which data may be missing.
+   *
+   * @throws TallywatchException if a query fails for any scope
+   */
+  public List<Entry> estimate(Period stretch) {
+    Instant end =
+        Collections.min(List.of(stretch.end(), plan.settled().truncatedTo(ChronoUnit.SECONDS)));
+    return end.isAfter(stretch.begin())
+        ? rater.estimate(new Period(stretch.begin(), end))
+        : List.of();
   }
 
   private Redo run(RangeRun.Mode mode, Instant from, Instant to, DoubleConsumer progress) {

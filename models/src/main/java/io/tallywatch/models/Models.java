@@ -90,6 +90,24 @@ public final class Models {
     return model;
   }
 
+  /**
+   * A JSON Schema of the keys that a model reads, found by building it. Of a model that has
+   * required keys, it shows those that it reads beside {@code settings}.
+   *
+   * @throws ParameterException if the name is wrong
+   */
+  public Map<String, Object> schema(String name, Map<String, ?> settings) {
+    Parameters parameters = Parameters.of(settings);
+    try {
+      create(name, parameters);
+    } catch (ParameterException e) {
+      if (find(name).isEmpty()) {
+        throw e;
+      }
+    }
+    return parameters.schema();
+  }
+
   /** These keys are valid on other models, so calling them unknown would mislead. */
   private static void reportUnusedCommonKeys(String name, Parameters parameters) {
     for (String key : COMMON_KEYS) {

@@ -7,10 +7,12 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,6 +41,8 @@ public final class Parameters {
   private final Map<String, @Nullable Object> values = new LinkedHashMap<>();
   private final Set<String> asked = new LinkedHashSet<>();
   private final Map<List<String>, Parameters> children = new LinkedHashMap<>();
+  private final Map<String, Map<String, Object>> shapes = new LinkedHashMap<>();
+  private final Set<String> idle = new LinkedHashSet<>();
   private final Set<Warning> warnings = new LinkedHashSet<>();
 
   private Parameters(List<String> path, Map<?, ?> values) {
@@ -81,29 +85,37 @@ public final class Parameters {
   }
 
   public String text(String key, String fallback) {
+    shape(key, "string", fallback);
     return value(key, text -> text).orElse(fallback);
   }
 
   /** A finite number. */
   public double number(String key, double fallback) {
+    shape(key, "number", fallback);
     return value(key, Scalars::finiteNumber).orElse(fallback);
   }
 
   public int integer(String key, int fallback) {
+    shape(key, "integer", fallback);
     return value(key, Scalars::integer).orElse(fallback);
   }
 
   public boolean flag(String key, boolean fallback) {
+    shape(key, "boolean", fallback);
     return value(key, Scalars::flag).orElse(fallback);
   }
 
   /** A duration such as {@code 90s}, {@code 1h30m} or {@code P7D}; it may be negative. */
   public Duration duration(String key, Duration fallback) {
+    shape(key, "string", Scalars.format(fallback));
     return value(key, Scalars::duration).orElse(fallback);
   }
 
   /** One of an enum's constants, in any letter case. */
   public <E extends Enum<E>> E choice(String key, E fallback) {
+    Function<E, String> word = constant -> constant.name().toLowerCase(Locale.ROOT);
+    shape(key, "string", word.apply(fallback))
+        .put("enum", Stream.of(fallback.getDeclaringClass().getEnumConstants()).map(word).toList());
     return value(key, text -> Scalars.choice(text, fallback.getDeclaringClass())).orElse(fallback);
   }
 
@@ -140,6 +152,9 @@ public final class Parameters {
 
   /** Adds a warning if the key is present; for one that is deprecated or has no effect. */
   public void warnIfSet(String key, String message) {
+    if (!asked.contains(key)) {
+      idle.add(key);
+    }
     if (has(key)) {
       warnings.add(new Warning(pathTo(key), message));
     }
@@ -156,6 +171,27 @@ public final class Parameters {
     }
     children.values().forEach(child -> all.addAll(child.warnings()));
     return all;
+  }
+
+  private Map<String, Object> shape(String key, String type, Object fallback) {
+    Map<String, Object> shape = new LinkedHashMap<>();
+    shape.put("type", type);
+    if (!fallback.equals("") && !(fallback instanceof Double number && !Double.isFinite(number))) {
+      shape.put("default", fallback);
+    }
+    shapes.put(key, shape);
+    return shape;
+  }
+
+  /** A JSON Schema of the keys that were asked for so far. */
+  Map<String, Object> schema() {
+    Map<String, Object> properties = new LinkedHashMap<>();
+    for (String key : asked) {
+      Parameters child = children.get(pathTo(key));
+      properties.put(key, child != null ? child.schema() : shapes.getOrDefault(key, Map.of()));
+    }
+    properties.keySet().removeAll(idle);
+    return Map.of("type", "object", "properties", properties);
   }
 
   /** Whether the key is present and nothing has asked for it. */

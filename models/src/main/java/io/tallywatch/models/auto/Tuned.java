@@ -4,14 +4,16 @@ import io.tallywatch.models.Context;
 import io.tallywatch.models.Model;
 import io.tallywatch.models.ParameterException;
 import io.tallywatch.models.Stateful;
+import io.tallywatch.models.internal.Choosing;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 
 /** Holds a fit window until it ends, and from then on the detector that was chosen for it. */
-abstract class Tuned<D extends Stateful> implements Stateful {
+abstract class Tuned<D extends Stateful> implements Stateful, Choosing {
   private final Tuner tuner;
   private final List<Context> contexts;
   private final Function<Model, D> factory;
@@ -33,6 +35,11 @@ abstract class Tuned<D extends Stateful> implements Stateful {
     adopt(tuner.choose(window, contexts));
     teach();
     window = new Window();
+  }
+
+  @Override
+  public Map<String, Object> chosen() {
+    return choice.values();
   }
 
   private void adopt(Choice chosen) {

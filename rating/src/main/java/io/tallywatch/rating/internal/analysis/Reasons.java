@@ -1,4 +1,4 @@
-package io.tallywatch.app.bill;
+package io.tallywatch.rating.internal.analysis;
 
 import io.tallywatch.rating.Period;
 import io.tallywatch.rating.Point;
@@ -10,6 +10,7 @@ import io.tallywatch.rating.ledger.Basis;
 import io.tallywatch.rating.ledger.Entry;
 import java.time.Instant;
 import java.time.ZoneId;
+import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -17,7 +18,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The rules that priced one rated entry. */
-final class Reasons {
+public final class Reasons {
   private final Entry entry;
   private final Tariff whole;
   private final Tariff hashmap;
@@ -25,15 +26,16 @@ final class Reasons {
   /** The price list alone, by the begin of each piece that was measured by itself. */
   private final Map<String, Tariff> pieces = new LinkedHashMap<>();
 
-  Reasons(Bases bases, Basis basis, Entry entry, ZoneId zone) {
+  public Reasons(Archive archive, Basis basis, Entry entry, ZoneId zone) {
     this.entry = entry;
-    PriceList prices = bases.priceList(basis);
-    whole = tariff(bases.book(basis), prices, entry.period().begin());
-    hashmap = tariff(bases.book(basis), null, entry.period().begin());
-    if (prices != null && bases.meter(entry).orElse(null) instanceof QueryMeter) {
+    PriceList prices = archive.priceList(basis);
+    whole = tariff(archive.book(basis), prices, entry.period().begin());
+    hashmap = tariff(archive.book(basis), null, entry.period().begin());
+    if (prices != null && archive.meter(entry).orElse(null) instanceof QueryMeter) {
       for (Period piece : prices.split(entry.period())) {
         pieces.put(
-            RangeFlags.spell(piece.begin(), zone), tariff(RuleBook.empty(), prices, piece.begin()));
+            DateTimeFormatter.ISO_OFFSET_DATE_TIME.format(piece.begin().atZone(zone)),
+            tariff(RuleBook.empty(), prices, piece.begin()));
       }
     }
   }
@@ -43,7 +45,7 @@ final class Reasons {
   }
 
   /** One line for each rule. */
-  List<String> of(Point point) {
+  public List<String> of(Point point) {
     if (!changesMidway(point)) {
       return whole.explain(entry.type(), point);
     }
@@ -57,10 +59,9 @@ final class Reasons {
   }
 
   /** Whether they give another price. Unknown for pieces, whose quantities are stored as one. */
-  boolean contradict(Point point) {
-    Point usage = Point.unpriced(point.resource(), point.qty());
+  public boolean contradict(Point point) {
     return !changesMidway(point)
-        && whole.price(entry.type(), usage).price().compareTo(point.price()) != 0;
+        && Books.price(whole, entry.type(), point).price().compareTo(point.price()) != 0;
   }
 
   private boolean changesMidway(Point point) {
