@@ -1,5 +1,6 @@
 package io.tallywatch.app;
 
+import io.tallywatch.app.bill.CostsCommand;
 import io.tallywatch.app.bill.RateCommand;
 import io.tallywatch.app.bill.ReportCommand;
 import io.tallywatch.app.demo.DemoCommand;
@@ -36,12 +37,13 @@ final class Cli extends Commands {
   @Override
   protected List<Callable<Integer>> commands(Console console, Logs logs) {
     return List.of(
-        new DemoCommand(console),
+        new DemoCommand(console, logs),
         new RunCommand(console, logs),
         new CheckCommand(console),
         new DetectCommand(console),
         new RateCommand(console),
         new ReportCommand(console),
+        new CostsCommand(console),
         new LedgerCommand(console));
   }
 

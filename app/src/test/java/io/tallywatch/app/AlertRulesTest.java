@@ -37,4 +37,12 @@ class AlertRulesTest {
         .hasSameElementsAs(alertsIn(CASES))
         .hasSameElementsAs(alertsIn(Shared.projectRoot().resolve("docs/alerts.md")));
   }
+
+  @Test
+  void theRulesOnCostsAndHostsAreSound() {
+    assertThat(Promtool.run("test", "rules", RULES.resolveSibling("costs-test.yaml").toString()))
+        .contains("SUCCESS");
+    assertThat(Promtool.run("check", "rules", RULES.resolveSibling("hosts.yaml").toString()))
+        .contains("SUCCESS");
+  }
 }

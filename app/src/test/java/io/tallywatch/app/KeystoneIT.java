@@ -327,4 +327,37 @@ class KeystoneIT {
     Map<String, String> environment = Map.of("HOME", folder.toString(), "no_proxy", "127.0.0.1");
     return new Program(folder, environment, List.of(words)).finish();
   }
+
+  @Test
+  void inTheWebUiAReaderSeesOneProjectAndNoSeries() {
+    String range = "?from=%s&to=%s".formatted(START, END);
+    String trial = "{\"prices\": \"prices: [{meter: disk, price: 1}]\"}";
+    for (String question : List.of("spend", "change", "budgets", "checks", "anomalies")) {
+      String path = "/api/v1/costs/" + question + range;
+      assertThat(get(readerToken, path).is(200).toString())
+          .doesNotContain(lab, "1000", "microscope");
+      get(readerToken, path + "&scope=" + lab).is(403);
+      api.get(path).is(401);
+    }
+    assertThat(get(readerToken, "/api/v1/costs/spend" + range).is(200).path("total").asText())
+        .isEqualTo("7.5");
+    assertThat(
+            get(keystone.adminToken(), "/api/v1/costs/spend" + range)
+                .is(200)
+                .path("total")
+                .asText())
+        .isEqualTo("1007.5");
+    assertThat(
+            api.send("POST", "/api/v1/costs/what-if", trial, "X-Auth-Token", readerToken)
+                .is(200)
+                .at("/total/other")
+                .asText())
+        .isEqualTo("30");
+    get(readerToken, "/api/v1/costs/resources?type=disk&scope=" + lab).is(403);
+    assertThat(get(readerToken, "/api/v1/costs/prices").text()).doesNotContain("0.25");
+    assertThat(get(readerToken, "/api/v1/session").is(200).path("watch").asBoolean()).isFalse();
+    get(readerToken, "/api/v1/query?query=disk").is(403);
+    get(readerToken, "/api/v1/now").is(403);
+    get(keystone.adminToken(), "/api/v1/now").is(200);
+  }
 }

@@ -75,6 +75,11 @@ public final class Program implements AutoCloseable {
     return start(folder, args).finish();
   }
 
+  /** Where a program on PATH is. */
+  public static Path find(String program) {
+    return Server.find(program);
+  }
+
   public static List<String> urlsIn(String log) {
     return LISTENING.matcher(log).results().map(match -> match.group(1)).toList();
   }

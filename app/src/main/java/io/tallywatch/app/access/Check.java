@@ -1,4 +1,4 @@
-package io.tallywatch.app.cloudkitty.access;
+package io.tallywatch.app.access;
 
 import io.tallywatch.reader.internal.Identity;
 import org.jspecify.annotations.Nullable;

@@ -1,9 +1,9 @@
-package io.tallywatch.app.cloudkitty.access;
+package io.tallywatch.app.access;
 
-import io.tallywatch.app.cloudkitty.wire.ApiException;
-import io.tallywatch.app.cloudkitty.wire.Caller;
-import io.tallywatch.app.cloudkitty.wire.Guard;
 import io.tallywatch.app.http.ScoreGuard;
+import io.tallywatch.app.wire.ApiException;
+import io.tallywatch.app.wire.Caller;
+import io.tallywatch.app.wire.Guard;
 import io.tallywatch.config.AccessSettings;
 import io.tallywatch.reader.internal.KeystoneClient;
 import io.tallywatch.reader.keystone.KeystoneSettings;

@@ -1,7 +1,7 @@
-package io.tallywatch.app.cloudkitty.access;
+package io.tallywatch.app.access;
 
-import io.tallywatch.app.cloudkitty.wire.ApiException;
-import io.tallywatch.app.cloudkitty.wire.Caller;
+import io.tallywatch.app.wire.ApiException;
+import io.tallywatch.app.wire.Caller;
 import io.tallywatch.core.TallywatchException;
 import io.tallywatch.reader.internal.Identity;
 import io.tallywatch.reader.internal.KeystoneClient;

@@ -1,6 +1,6 @@
-package io.tallywatch.app.cloudkitty.access;
+package io.tallywatch.app.access;
 
-import static io.tallywatch.app.cloudkitty.wire.ApiException.quote;
+import static io.tallywatch.app.wire.ApiException.quote;
 
 import io.tallywatch.core.ErrorKind;
 import io.tallywatch.core.TallywatchException;

@@ -1,5 +1,5 @@
 /** Who may use CloudKitty's API, and for what. */
 @NullMarked
-package io.tallywatch.app.cloudkitty.access;
+package io.tallywatch.app.access;
 
 import org.jspecify.annotations.NullMarked;

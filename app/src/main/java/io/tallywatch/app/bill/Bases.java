@@ -1,36 +1,15 @@
 package io.tallywatch.app.bill;
 
 import io.tallywatch.app.bill.sheet.Column;
-import io.tallywatch.core.ErrorKind;
-import io.tallywatch.core.TallywatchException;
-import io.tallywatch.rating.Meter;
-import io.tallywatch.rating.PriceList;
-import io.tallywatch.rating.internal.collect.MeterDocument;
-import io.tallywatch.rating.internal.pricing.PriceListDocument;
-import io.tallywatch.rating.internal.pricing.RuleBook;
-import io.tallywatch.rating.internal.pricing.Rules;
-import io.tallywatch.rating.internal.store.LedgerStore;
 import io.tallywatch.rating.ledger.Basis;
-import io.tallywatch.rating.ledger.Entry;
-import java.time.Clock;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Brings back the rules, price lists and meters that entries were rated with, each once. */
+/** The columns that say what an entry was rated with. */
 final class Bases {
-  private final LedgerStore ledger;
-  private final Rules rules;
-  private final Map<String, PriceList> priceLists = new HashMap<>();
-  private final Map<String, List<Meter>> meters = new HashMap<>();
-
-  Bases(LedgerStore ledger) {
-    this.ledger = ledger;
-    rules = new Rules(ledger.rules(), Clock.systemUTC(), false);
-  }
+  private Bases() {}
 
   static <T> List<Column<T>> columns(
       Function<T, @Nullable Basis> basis, String ruleVersion, String priceList, String meters) {
@@ -42,40 +21,5 @@ final class Bases {
             row -> of.apply(row).map(known -> Long.toString(known.ruleVersion())).orElse("")),
         Column.text(priceList, row -> of.apply(row).map(Basis::priceList).orElse("")),
         Column.text(meters, row -> of.apply(row).map(Basis::meters).orElse("")));
-  }
-
-  RuleBook book(Basis basis) {
-    return rules.at(basis.ruleVersion());
-  }
-
-  @Nullable PriceList priceList(Basis basis) {
-    String id = basis.priceList();
-    return id == null
-        ? null
-        : priceLists.computeIfAbsent(id, absent -> PriceListDocument.read(document(id)));
-  }
-
-  /** Empty unless tallywatch measured the entry. */
-  Optional<Meter> meter(Entry entry) {
-    Basis basis = entry.basis();
-    if (basis == null) {
-      return Optional.empty();
-    }
-    return meters
-        .computeIfAbsent(basis.meters(), id -> MeterDocument.read(document(id)).meters())
-        .stream()
-        .filter(meter -> meter.type().equals(entry.type()))
-        .findFirst();
-  }
-
-  private String document(String id) {
-    return ledger
-        .document(id)
-        .orElseThrow(
-            () ->
-                new TallywatchException(
-                    ErrorKind.BAD_INPUT,
-                    "the ledger at %s has lost its document %s; restore it from a backup"
-                        .formatted(ledger.place(), id)));
   }
 }

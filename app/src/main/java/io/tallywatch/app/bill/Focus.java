@@ -11,6 +11,7 @@ import io.tallywatch.console.Failures;
 import io.tallywatch.rating.Meter;
 import io.tallywatch.rating.Period;
 import io.tallywatch.rating.QueryMeter;
+import io.tallywatch.rating.internal.analysis.Archive;
 import io.tallywatch.rating.ledger.Entry;
 import io.tallywatch.rating.ledger.Grouping;
 import java.time.Instant;
@@ -25,7 +26,7 @@ import java.util.Optional;
 final class Focus {
   private final Extract extract;
   private final String issuer;
-  private final Bases bases;
+  private final Archive archive;
 
   /** A service has one category, so the first that a type is seen with holds for the file. */
   private final Map<String, String> categories = new HashMap<>();
@@ -33,7 +34,7 @@ final class Focus {
   private Focus(Extract extract, String issuer) {
     this.extract = extract;
     this.issuer = issuer;
-    bases = new Bases(extract.ledger());
+    archive = new Archive(extract.ledger());
   }
 
   static void print(Extract extract, String issuer) {
@@ -115,7 +116,7 @@ final class Focus {
   }
 
   private FocusRow.Shared shared(Entry entry) {
-    Optional<Meter> meter = bases.meter(entry);
+    Optional<Meter> meter = archive.meter(entry);
     Period month = Span.MONTH.around(entry.period().begin(), extract.zone());
     return new FocusRow.Shared(
         utc(month.begin()),

@@ -1,20 +1,16 @@
 package io.tallywatch.app.bill;
 
-import io.tallywatch.config.Instants;
+import io.tallywatch.app.costs.Moments;
 import io.tallywatch.console.Failures;
 import io.tallywatch.rating.Period;
 import java.time.Instant;
-import java.time.LocalDate;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
-import java.time.temporal.ChronoUnit;
-import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** A range of time, as people type it. */
 final class RangeFlags {
-  private static final String BASIC_DATE = "(\\d{4})(\\d\\d)(\\d\\d)";
 
   @Option(
       names = "--from",
@@ -36,6 +32,10 @@ final class RangeFlags {
       description = "A whole month in place of both: 2026-06, this-month or last-month.")
   @Nullable String month;
 
+  boolean isGiven() {
+    return month != null || from != null || to != null;
+  }
+
   boolean hasBothEnds() {
     return month != null || (from != null && to != null);
   }
@@ -50,13 +50,14 @@ final class RangeFlags {
         throw Failures.usage(
             "--month must be such as 2026-06, this-month or last-month, got '%s'".formatted(month));
       }
-      return Span.MONTH.around(parse("--month", month, zone, now), zone);
+      return Span.MONTH.around(Moments.parse("--month", month, zone, now), zone);
     }
-    Instant end = to == null ? Span.MONTH.around(now, zone).end() : parse("--to", to, zone, now);
+    Instant end =
+        to == null ? Span.MONTH.around(now, zone).end() : Moments.parse("--to", to, zone, now);
     Instant begin =
         from == null
             ? Span.MONTH.around(end.minusMillis(1), zone).begin()
-            : parse("--from", from, zone, now);
+            : Moments.parse("--from", from, zone, now);
     if (!begin.isBefore(end)) {
       throw Failures.usage(
           "--to must be later than --from, got %s; the end is left out, so June is --from 2026-06 --to 2026-07"
@@ -72,37 +73,5 @@ final class RangeFlags {
 
   static String spell(Period range, ZoneId zone) {
     return spell(range.begin(), zone) + " to " + spell(range.end(), zone);
-  }
-
-  private static Instant parse(String flag, String text, ZoneId zone, Instant now) {
-    String word = text.strip().toLowerCase(Locale.ROOT);
-    if (word.equals("now")) {
-      return now.truncatedTo(ChronoUnit.SECONDS);
-    }
-    try {
-      return Instants.parse(asIso(word, LocalDate.ofInstant(now, zone)), zone);
-    } catch (IllegalArgumentException e) {
-      throw Failures.usage(
-          "%s must be such as 2026-06, 2026-06-01, 2026-06-01T12:00, today, 7d or Unix seconds, got '%s'"
-              .formatted(flag, text));
-    }
-  }
-
-  /** Left as they are, 2026 and 20260601 would count as seconds, and mean a time in 1970. */
-  private static String asIso(String word, LocalDate today) {
-    if (word.matches("\\d{1,4}d")) {
-      return today.minusDays(Integer.parseInt(word.replace("d", ""))).toString();
-    }
-    return switch (word) {
-      case "today" -> today.toString();
-      case "yesterday" -> today.minusDays(1).toString();
-      case "this-month" -> today.withDayOfMonth(1).toString();
-      case "last-month" -> today.withDayOfMonth(1).minusMonths(1).toString();
-      default ->
-          word.replaceFirst("^\\d{4}$", "$0-01")
-              .replaceFirst("^(\\d{4})-?(\\d\\d)$", "$1-$2-01")
-              .replaceFirst("^" + BASIC_DATE + "$", "$1-$2-$3")
-              .replaceFirst("^" + BASIC_DATE + "t(\\d\\d)(\\d\\d)(\\d\\d)", "$1-$2-$3t$4:$5:$6");
-    };
   }
 }

@@ -6,6 +6,8 @@ import io.tallywatch.app.bill.sheet.Column;
 import io.tallywatch.app.bill.sheet.Sheet;
 import io.tallywatch.console.Words;
 import io.tallywatch.rating.Point;
+import io.tallywatch.rating.internal.analysis.Archive;
+import io.tallywatch.rating.internal.analysis.Reasons;
 import io.tallywatch.rating.ledger.Basis;
 import io.tallywatch.rating.ledger.Entry;
 import java.util.ArrayList;
@@ -28,14 +30,14 @@ final class Trace {
   }
 
   private final Extract extract;
-  private final Bases bases;
+  private final Archive archive;
   private final @Nullable Sheet<Traced> sheet;
   private long points;
   private long mismatches;
 
   private Trace(Extract extract) {
     this.extract = extract;
-    bases = new Bases(extract.ledger());
+    archive = new Archive(extract.ledger());
     // A table would have to hold every point, and be too wide to read.
     boolean prose = extract.format() == Format.TABLE;
     sheet = prose ? null : extract.format().open(columns(), extract.console().out());
@@ -79,7 +81,7 @@ final class Trace {
 
   private void take(Entry entry) {
     Basis basis = entry.basis();
-    Reasons reasons = basis == null ? null : new Reasons(bases, basis, entry, extract.zone());
+    Reasons reasons = basis == null ? null : new Reasons(archive, basis, entry, extract.zone());
     if (sheet == null) {
       printHead(entry);
     }

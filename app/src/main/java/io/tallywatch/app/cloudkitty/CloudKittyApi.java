@@ -3,10 +3,12 @@ package io.tallywatch.app.cloudkitty;
 import io.javalin.config.RoutesConfig;
 import io.javalin.http.Context;
 import io.tallywatch.app.cloudkitty.rules.RuleRoutes;
-import io.tallywatch.app.cloudkitty.wire.ApiException;
-import io.tallywatch.app.cloudkitty.wire.Guard;
-import io.tallywatch.app.cloudkitty.wire.Json;
-import io.tallywatch.app.cloudkitty.wire.Router;
+import io.tallywatch.app.wire.ApiException;
+import io.tallywatch.app.wire.Call;
+import io.tallywatch.app.wire.Guard;
+import io.tallywatch.app.wire.Json;
+import io.tallywatch.app.wire.Router;
+import io.tallywatch.app.wire.Turns;
 import io.tallywatch.config.RatingSettings;
 import io.tallywatch.rating.internal.pricing.Rules;
 import io.tallywatch.rating.internal.store.LedgerStore;
@@ -53,15 +55,22 @@ public final class CloudKittyApi {
 
   /** Has each request answered by the API of the moment. The four named here need no token. */
   public static void mount(RoutesConfig server, Supplier<CloudKittyApi> current) {
-    server.get("/", CloudKittyApi::versions);
+    server.get(
+        "/",
+        request -> {
+          if (Call.wantsPage(request)) {
+            request.redirect("vmui/");
+          } else {
+            versions(request);
+          }
+        });
     server.get("/healthcheck", request -> request.result("OK"));
     server.get(
         "/v1",
-        request -> Router.refuse(request, true, new ApiException(405, "ask for a path under /v1")));
+        request -> Router.refuse(request, new ApiException(405, "ask for a path under /v1")));
     server.get(
         "/v2",
-        request ->
-            Router.refuse(request, false, new ApiException(404, "ask for a path under /v2")));
+        request -> Router.refuse(request, new ApiException(404, "ask for a path under /v2")));
     Router.mount(server, () -> current.get().router);
   }
 

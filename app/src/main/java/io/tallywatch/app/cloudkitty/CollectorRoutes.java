@@ -1,10 +1,10 @@
 package io.tallywatch.app.cloudkitty;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
-import io.tallywatch.app.cloudkitty.wire.ApiException;
-import io.tallywatch.app.cloudkitty.wire.Call;
-import io.tallywatch.app.cloudkitty.wire.Fields;
-import io.tallywatch.app.cloudkitty.wire.Router;
+import io.tallywatch.app.wire.ApiException;
+import io.tallywatch.app.wire.Call;
+import io.tallywatch.app.wire.Fields;
+import io.tallywatch.app.wire.Router;
 import io.tallywatch.rating.internal.store.RuleLog;
 import java.io.IOException;
 import java.util.List;

@@ -1,8 +1,10 @@
 package io.tallywatch.app.cloudkitty;
 
-import io.tallywatch.app.cloudkitty.wire.Call;
-import io.tallywatch.app.cloudkitty.wire.Fields;
-import io.tallywatch.app.cloudkitty.wire.Router;
+import io.tallywatch.app.wire.Call;
+import io.tallywatch.app.wire.Confinement;
+import io.tallywatch.app.wire.Fields;
+import io.tallywatch.app.wire.Router;
+import io.tallywatch.app.wire.Turns;
 import io.tallywatch.rating.Period;
 import io.tallywatch.rating.Point;
 import io.tallywatch.rating.Resource;

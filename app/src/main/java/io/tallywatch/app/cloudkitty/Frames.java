@@ -1,7 +1,7 @@
 package io.tallywatch.app.cloudkitty;
 
 import com.fasterxml.jackson.core.JsonGenerator;
-import io.tallywatch.app.cloudkitty.wire.Times;
+import io.tallywatch.app.wire.Times;
 import io.tallywatch.rating.Period;
 import io.tallywatch.rating.Point;
 import io.tallywatch.rating.ledger.Entry;

@@ -1,8 +1,8 @@
 package io.tallywatch.app.cloudkitty;
 
-import io.tallywatch.app.cloudkitty.wire.ApiException;
-import io.tallywatch.app.cloudkitty.wire.Call;
-import io.tallywatch.app.cloudkitty.wire.Router;
+import io.tallywatch.app.wire.ApiException;
+import io.tallywatch.app.wire.Call;
+import io.tallywatch.app.wire.Router;
 import io.tallywatch.rating.CloudKittyMeter;
 import io.tallywatch.rating.Meter;
 import java.io.IOException;

@@ -1,7 +1,7 @@
 package io.tallywatch.app.cloudkitty;
 
-import io.tallywatch.app.cloudkitty.wire.ApiException;
-import io.tallywatch.app.cloudkitty.wire.Fields;
+import io.tallywatch.app.wire.ApiException;
+import io.tallywatch.app.wire.Fields;
 import java.util.List;
 import java.util.stream.Stream;
 

@@ -1,12 +1,14 @@
 package io.tallywatch.app.cloudkitty;
 
 import com.fasterxml.jackson.core.JsonGenerator;
-import io.tallywatch.app.cloudkitty.wire.ApiException;
-import io.tallywatch.app.cloudkitty.wire.Call;
-import io.tallywatch.app.cloudkitty.wire.Caller;
-import io.tallywatch.app.cloudkitty.wire.Fields;
-import io.tallywatch.app.cloudkitty.wire.Router;
-import io.tallywatch.app.cloudkitty.wire.Times;
+import io.tallywatch.app.wire.ApiException;
+import io.tallywatch.app.wire.Call;
+import io.tallywatch.app.wire.Caller;
+import io.tallywatch.app.wire.Confinement;
+import io.tallywatch.app.wire.Fields;
+import io.tallywatch.app.wire.Router;
+import io.tallywatch.app.wire.Times;
+import io.tallywatch.app.wire.Turns;
 import io.tallywatch.rating.Point;
 import io.tallywatch.rating.ledger.Entry;
 import io.tallywatch.rating.ledger.Grouping.Column;

@@ -1,12 +1,13 @@
 package io.tallywatch.app.cloudkitty;
 
-import static io.tallywatch.app.cloudkitty.wire.ApiException.quote;
+import static io.tallywatch.app.wire.ApiException.quote;
 
-import io.tallywatch.app.cloudkitty.wire.ApiException;
-import io.tallywatch.app.cloudkitty.wire.Call;
-import io.tallywatch.app.cloudkitty.wire.Fields;
-import io.tallywatch.app.cloudkitty.wire.Router;
-import io.tallywatch.app.cloudkitty.wire.Times;
+import io.tallywatch.app.wire.ApiException;
+import io.tallywatch.app.wire.Call;
+import io.tallywatch.app.wire.Confinement;
+import io.tallywatch.app.wire.Fields;
+import io.tallywatch.app.wire.Router;
+import io.tallywatch.app.wire.Times;
 import io.tallywatch.config.RatingSettings;
 import io.tallywatch.rating.internal.store.Progress;
 import io.tallywatch.rating.internal.store.Scope;

@@ -1,10 +1,11 @@
 package io.tallywatch.app.cloudkitty;
 
-import static io.tallywatch.app.cloudkitty.wire.ApiException.quote;
+import static io.tallywatch.app.wire.ApiException.quote;
 
-import io.tallywatch.app.cloudkitty.wire.ApiException;
-import io.tallywatch.app.cloudkitty.wire.Caller;
-import io.tallywatch.app.cloudkitty.wire.Fields;
+import io.tallywatch.app.wire.ApiException;
+import io.tallywatch.app.wire.Caller;
+import io.tallywatch.app.wire.Confinement;
+import io.tallywatch.app.wire.Fields;
 import io.tallywatch.rating.ledger.Grouping;
 import io.tallywatch.rating.ledger.Ledger;
 import io.tallywatch.rating.ledger.Selection;

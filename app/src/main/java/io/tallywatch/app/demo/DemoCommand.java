@@ -1,144 +1,218 @@
 package io.tallywatch.app.demo;
 
-import io.tallywatch.app.demo.SampleCloud.Incident;
-import io.tallywatch.app.demo.SampleCloud.Sample;
-import io.tallywatch.app.detect.Anomaly;
+import static java.util.Objects.requireNonNullElse;
+
+import io.tallywatch.app.costs.Costs;
+import io.tallywatch.app.run.RunCommand;
+import io.tallywatch.config.ConfigFile;
+import io.tallywatch.config.ConfigLoader;
+import io.tallywatch.config.RatingSettings;
+import io.tallywatch.console.Address;
 import io.tallywatch.console.Console;
-import io.tallywatch.console.Table;
-import io.tallywatch.console.Words;
+import io.tallywatch.console.Failures;
+import io.tallywatch.console.Logs;
+import io.tallywatch.console.Progress;
+import io.tallywatch.core.Batch;
+import io.tallywatch.core.ErrorKind;
 import io.tallywatch.core.Labels;
-import io.tallywatch.engine.Replay;
-import io.tallywatch.engine.Score;
+import io.tallywatch.core.Series;
+import io.tallywatch.core.Sink;
+import io.tallywatch.core.TallywatchException;
+import io.tallywatch.core.TimeRange;
+import io.tallywatch.engine.Tally;
+import io.tallywatch.ledger.Ledgers;
 import io.tallywatch.models.Models;
-import java.io.PrintWriter;
+import io.tallywatch.rating.internal.store.LedgerStore;
+import io.tallywatch.writer.FileSink;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Instant;
 import java.time.ZoneOffset;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
-/**
- * Scores the sample cloud, only then compares the anomalies with what was planted, and bills it.
- */
+/** Runs the engine on a sample cloud: to a report, behind the web UI, or into files. */
 @Command(
     name = "demo",
     description =
-        "Find the incidents in a generated sample cloud and bill its teams, with no server.")
+        "Find the incidents in a generated sample cloud and bill its projects, with no server.")
 public final class DemoCommand implements Callable<Integer> {
+  /** The report is of a fixed moment, so that a seed always gives the same. */
+  private static final Instant REPORTED = Instant.parse("2025-03-20T16:21:00Z");
+
+  private static final String USUAL_URL = "http://localhost:8428";
+
   @Option(
       names = "--seed",
       paramLabel = "N",
-      description = "Varies the sample's noise. Default: 1.")
+      description = "Varies the sample's noise and its incidents. Default: 1.")
   long seed = 1;
 
-  private final Console console;
-  private final PrintWriter out;
-  private final Table table =
-      new Table(
-          "SERIES", "PLANTED", "START (UTC)", "FOUND", "SCORE", "VALUE", "EXPECTED", "REASON");
-  private final List<Anomaly> unplanted = new ArrayList<>();
-  private int planted;
-  private int found;
+  @Option(
+      names = "--serve",
+      description = "Run the service on the sample, with the web UI, until stopped.")
+  boolean serve;
 
-  public DemoCommand(Console console) {
+  @Option(
+      names = "--listen",
+      paramLabel = "HOST:PORT",
+      description = "Where --serve listens. Default: 127.0.0.1:8490.")
+  @Nullable String listen;
+
+  @Option(
+      names = "--out",
+      paramLabel = "DIR",
+      description = "Write the sample for VictoriaMetrics' /api/v1/import, with its config.")
+  @Nullable Path out;
+
+  private final Console console;
+  private final Logs logs;
+
+  public DemoCommand(Console console, Logs logs) {
     this.console = console;
-    out = console.out();
+    this.logs = logs;
   }
 
   @Override
-  public Integer call() {
-    List<Sample> cloud = SampleCloud.generate(seed);
-    Replay replay = Replay.of(Models.load().create(Models.DEFAULT, Map.of()));
-    long points = 0;
-    for (Sample sample : cloud) {
-      points += sample.series().size();
-      replay.run(List.of(sample.series()), scored -> compare(sample, Anomaly.in(scored)));
+  public Integer call() throws IOException, InterruptedException {
+    if ((listen != null && !serve) || (out != null && serve)) {
+      throw Failures.usage("--listen goes only with --serve, and --out only without it");
     }
-    out.println(
-        "A sample cloud: %d services over %d days, %s, scored one by one with %s."
-            .formatted(
-                cloud.size(), SampleCloud.DAYS, Words.count(points, "point"), Models.DEFAULT));
-    out.println("The model is not told of the incidents. A score above 1 is an anomaly.");
-    out.println();
-    table.print(out);
-    out.println();
-    out.println(
-        "Found %d of %d planted incidents, with %s.".formatted(found, planted, falseAlarms()));
-    out.println();
-    out.println("The same cloud's teams, metered by the hour and rated from a price list.");
-    new SampleBill(seed).print(console);
-    out.println();
-    out.println("Next, try your own data:");
-    out.println("  ./tallywatch detect metrics.csv");
-    out.println(
-        "  ./tallywatch detect --url http://localhost:8428 --query 'node_load1' --since 7d");
-    out.println("  ./tallywatch rate examples/chargeback/kubernetes.yaml --from 7d --to today");
+    if (serve) {
+      return serve(Address.parse(requireNonNullElse(listen, "127.0.0.1:8490")));
+    }
+    if (out != null) {
+      export(out);
+    } else {
+      report();
+    }
     return 0;
   }
 
-  private void compare(Sample sample, List<Anomaly> anomalies) {
-    Labels labels = sample.series().labels();
-    String name = labels.get("service") + " " + labels.get(Labels.NAME);
-    List<Anomaly> left = new ArrayList<>(anomalies);
-    for (Incident incident : sample.incidents()) {
-      List<Anomaly> hits =
-          anomalies.stream()
-              .filter(hit -> hit.start() < incident.end() && hit.end() > incident.start())
-              .toList();
-      left.removeAll(hits);
-      addRow(name, incident, hits);
+  private void report() {
+    SampleCloud cloud = new SampleCloud(seed, REPORTED);
+    new ServiceReport(console.out()).print(cloud);
+    RatingSettings rating = rating(cloud.config(USUAL_URL));
+    try (LedgerStore ledger = LedgerStore.of(Ledgers.inMemory());
+        Costs costs =
+            new Costs(
+                rating,
+                ledger,
+                Clock.fixed(REPORTED, ZoneOffset.UTC),
+                same -> tally(rating, same, cloud))) {
+      rate(rating, ledger, cloud);
+      new CostReport(cloud, costs, console).print();
     }
-    if (sample.incidents().isEmpty()) {
-      table.add(
-          name,
-          "nothing",
-          "-",
-          left.isEmpty() ? "nothing" : Words.count(left.size(), "false alarm"),
-          "-",
-          "-",
-          "-",
-          "-");
-    }
-    unplanted.addAll(left);
+    console.out().println();
+    console.out().println("Next, see it in a browser, or try your own data:");
+    console.out().println("  ./tallywatch demo --serve");
+    console.out().println("  ./tallywatch detect metrics.csv");
+    console
+        .out()
+        .println(
+            "  ./tallywatch detect --url http://localhost:8428 --query 'node_load1' --since 7d");
+    console
+        .out()
+        .println("  ./tallywatch rate examples/chargeback/kubernetes.yaml --from 7d --to today");
   }
 
-  private void addRow(String name, Incident incident, List<Anomaly> hits) {
-    planted++;
-    String start = Words.time(incident.start(), ZoneOffset.UTC);
-    if (hits.isEmpty()) {
-      table.add(name, incident.story(), start, "missed", "-", "-", "-", "-");
-      return;
+  private int serve(Address address) throws IOException, InterruptedException {
+    SampleCloud cloud = new SampleCloud(seed, Instant.now());
+    Path folder = Files.createTempDirectory("tallywatch-demo");
+    console.stop().heed();
+    try (SampleServer server = new SampleServer(cloud)) {
+      String yaml = cloud.config(server.url());
+      Path config = Files.writeString(folder.resolve("tallywatch.yaml"), yaml);
+      try (LedgerStore ledger = LedgerStore.of(Ledgers.open(folder.resolve("ledger.db")))) {
+        rate(rating(yaml), ledger, cloud);
+      }
+      console.note(
+          "open the address below in a browser; Ctrl-C ends the demo and deletes its data");
+      RunCommand run = new RunCommand(console, logs);
+      new CommandLine(run)
+          .parseArgs("--data-dir=" + folder, "--listen=" + address, config.toString());
+      return run.call();
+    } finally {
+      try (Stream<Path> files = Files.walk(folder)) {
+        for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
+          Files.delete(file);
+        }
+      }
     }
-    found++;
-    long delay = hits.get(0).start() - incident.start();
-    Score peak = peak(hits);
-    table.add(
-        name,
-        incident.story(),
-        start,
-        delay <= 0 ? "at once" : "after " + Words.duration(delay),
-        Words.number(peak.score()),
-        Words.number(peak.y()),
-        Words.number(peak.lower()) + " to " + Words.number(peak.upper()),
-        hits.get(0).reason().words());
   }
 
-  private String falseAlarms() {
-    return unplanted.isEmpty()
-        ? "no false alarm"
-        : "%s (highest score %s)"
-            .formatted(
-                Words.count(unplanted.size(), "false alarm"),
-                Words.number(peak(unplanted).score()));
+  private void export(Path folder) {
+    SampleCloud cloud = new SampleCloud(seed, Instant.now());
+    Path data = folder.resolve("metrics.jsonl");
+    Path config = folder.resolve("tallywatch.yaml");
+    if (Files.exists(data) || Files.exists(config)) {
+      throw Failures.usage(
+          "%s holds metrics.jsonl or tallywatch.yaml already; name another folder"
+              .formatted(folder));
+    }
+    try {
+      Files.createDirectories(folder);
+      Files.writeString(config, cloud.config(USUAL_URL));
+    } catch (IOException e) {
+      throw Failures.usage("cannot write --out %s: %s".formatted(folder, Failures.reason(e)));
+    }
+    try (Sink sink = new FileSink(data)) {
+      cloud
+          .metrics()
+          .forEach(
+              metric ->
+                  sink.write(
+                      batch(
+                          metric.over(
+                              TimeRange.of(cloud.span().begin(), cloud.now),
+                              SampleCloud.STEP.toMillis()))));
+    }
+    console.out().println("Wrote %s and %s, with these planted:".formatted(data, config));
+    CostReport.planted(cloud).forEach(console.out()::println);
   }
 
-  private static Score peak(List<Anomaly> anomalies) {
-    return anomalies.stream()
-        .map(Anomaly::peak)
-        .max(Comparator.comparingDouble(Score::score))
+  private static Batch batch(Series series) {
+    Batch batch = new Batch();
+    Batch.Entry entry =
+        batch.add(
+            series.labels().without(Labels.NAME),
+            List.of(series.labels().get(Labels.NAME)),
+            series.size());
+    for (int i = 0; i < series.size(); i++) {
+      entry.setTime(i, series.time(i));
+      entry.setValue(0, i, series.value(i));
+    }
+    return batch;
+  }
+
+  private static RatingSettings rating(String yaml) {
+    return new ConfigLoader(Map.of(), Models.load())
+        .load(List.of(new ConfigFile("demo", yaml)))
+        .rating()
         .orElseThrow();
+  }
+
+  private static Tally.Builder tally(RatingSettings rating, LedgerStore ledger, SampleCloud cloud) {
+    return rating.tally(ledger).sources((expression, time, receiver) -> {}, cloud);
+  }
+
+  private void rate(RatingSettings rating, LedgerStore ledger, SampleCloud cloud) {
+    try (Tally tally =
+            tally(rating, ledger, cloud).clock(Clock.fixed(cloud.now, ZoneOffset.UTC)).build();
+        Progress progress = new Progress(console, "rating")) {
+      List<String> failures = tally.rate(cloud.span().begin(), cloud.now, progress::set).failures();
+      if (!failures.isEmpty()) {
+        throw new TallywatchException(ErrorKind.UNAVAILABLE, failures.get(0));
+      }
+    }
   }
 }

@@ -1,107 +1,150 @@
 package io.tallywatch.app.demo;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import io.tallywatch.core.ErrorKind;
 import io.tallywatch.core.Labels;
+import io.tallywatch.core.Query;
 import io.tallywatch.core.Series;
+import io.tallywatch.core.Source;
+import io.tallywatch.core.TallywatchException;
+import io.tallywatch.core.TimeRange;
+import io.tallywatch.rating.Period;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Random;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
-/** Three weeks of a small shop's metrics, with incidents planted in the last few days. */
-final class SampleCloud {
+/** Five weeks of a small cloud, generated from a seed. It answers the simplest of queries. */
+final class SampleCloud implements Source {
   static final Duration STEP = Duration.ofMinutes(5);
-  static final int DAYS = 21;
+  private static final int DAYS = 35;
 
-  /** A Monday. */
-  static final Instant START = Instant.parse("2025-03-03T00:00:00Z");
+  private static final Pattern QUERY =
+      Pattern.compile(
+          "(?:sum\\s*by\\s*\\(([\\w, ]*)\\)\\s*\\(\\s*)?(\\w+)(?:\\{([^{}]*)})?\\s*(\\))?");
 
-  private static final int STEPS_A_DAY = (int) Duration.ofDays(1).dividedBy(STEP);
+  /** Explore adds this to spare a server work, and applies it again itself. */
+  private static final Pattern NARROWING = Pattern.compile("(?s)^\\((.*)\n\\) and on .*");
 
-  /**
-   * A planted fault.
-   *
-   * @param factor what it multiplies the metric by
-   * @param gradual whether it builds up to that, as opposed to striking at once
-   */
-  record Incident(String story, long start, long end, double factor, boolean gradual) {
-    double effect(long time) {
-      if (time < start || time >= end) {
-        return 1;
-      }
-      return gradual ? 1 + (factor - 1) * (time - start) / (end - start) : factor;
+  private static final Pattern MATCHER = Pattern.compile("\\s*(\\w+)\\s*=\\s*\"([^\"]*)\"\\s*");
+
+  final Instant now;
+  final SampleServices services;
+  final SampleUsage usage;
+  private final Map<String, List<Metric>> byName;
+
+  /** The incidents lie in the days before {@code now}. */
+  SampleCloud(long seed, Instant now) {
+    this.now = now;
+    long step = now.toEpochMilli() / STEP.toMillis() * STEP.toMillis();
+    services = new SampleServices(seed, step);
+    usage = new SampleUsage(seed, step);
+    byName =
+        Stream.of(
+                services.services.stream().map(SampleServices.Sample::metric).toList(),
+                services.hosts,
+                usage.metrics)
+            .flatMap(List::stream)
+            .collect(
+                Collectors.groupingBy(
+                    metric -> metric.labels().get(Labels.NAME), TreeMap::new, Collectors.toList()));
+  }
+
+  Period span() {
+    return new Period(now.truncatedTo(ChronoUnit.DAYS).minus(Duration.ofDays(DAYS)), now);
+  }
+
+  Stream<Metric> metrics() {
+    return byName.values().stream().flatMap(List::stream);
+  }
+
+  /** The config that watches and rates this cloud, as served at that URL. */
+  String config(String url) {
+    try (InputStream in =
+        requireNonNull(SampleCloud.class.getResourceAsStream("tallywatch.yaml"))) {
+      return new String(in.readAllBytes(), UTF_8)
+          .replace("$URL", url)
+          .replace("$START", span().begin().toString())
+          .replace("$DEARER", Instant.ofEpochMilli(usage.dearerSince).toString());
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     }
   }
 
-  /** A metric and what was done to it. */
-  record Sample(Series series, List<Incident> incidents) {}
-
-  private final Random random;
-  private final List<Sample> samples = new ArrayList<>();
-
-  private SampleCloud(long seed) {
-    random = new Random(seed);
-  }
-
-  static List<Sample> generate(long seed) {
-    SampleCloud cloud = new SampleCloud(seed);
-    cloud.add(
-        "requests_per_second",
-        "storefront",
-        900,
-        0.30,
-        0.04,
-        sudden("load balancer outage", 18, 14, 25, 0.1));
-    cloud.add(
-        "latency_p99_ms", "checkout", 240, 0.12, 0.04, sudden("slow deploy", 17, 10, 45, 2.2));
-    cloud.add(
-        "errors_per_second",
-        "payments",
-        1.5,
-        0.25,
-        0.08,
-        sudden("card provider down", 19, 19, 15, 9));
-    cloud.add("memory_mib", "search", 1800, 0.04, 0.012, gradual("memory leak", 20, 3, 360, 1.5));
-    cloud.add(
-        "cache_hit_percent", "catalog", 90, 0.02, 0.006, sudden("cache flushed", 18, 8, 30, 0.55));
-    cloud.add("cpu_percent", "database", 38, 0.28, 0.04);
-    return List.copyOf(cloud.samples);
-  }
-
-  /**
-   * {@code swing} is the daily cycle's size and {@code noise} the scatter, as shares of the level.
-   */
-  private void add(
-      String metric,
-      String service,
-      double level,
-      double swing,
-      double noise,
-      Incident... planted) {
-    Series series = new Series(Labels.of(Labels.NAME, metric, "service", service));
-    for (int i = 0; i < DAYS * STEPS_A_DAY; i++) {
-      long time = START.toEpochMilli() + i * STEP.toMillis();
-      // Quietest at 03:00, and a little calmer at weekends.
-      double daily = -StrictMath.cos(2 * Math.PI * ((double) i / STEPS_A_DAY - 3.0 / 24));
-      double weekend = i / STEPS_A_DAY % 7 >= 5 ? -0.15 : 0;
-      double value = level * (1 + swing * (daily + weekend)) * (1 + noise * random.nextGaussian());
-      for (Incident incident : planted) {
-        value *= incident.effect(time);
-      }
-      series.add(time, value);
+  @Override
+  public void read(Query query, TimeRange range, Consumer<Series> receiver) {
+    Matcher parts = QUERY.matcher(NARROWING.matcher(query.expr()).replaceFirst("$1").strip());
+    if (!parts.matches() || (parts.group(1) == null) != (parts.group(4) == null)) {
+      throw unanswerable();
     }
-    samples.add(new Sample(series, List.of(planted)));
+    List<Metric> found = select(parts.group(2), requireNonNullElse(parts.group(3), ""));
+    TimeRange known =
+        new TimeRange(
+            Math.max(range.from(), span().begin().toEpochMilli() - Metric.DAY), range.to());
+    for (Metric metric :
+        parts.group(1) == null
+            ? found
+            : sums(found, Set.copyOf(List.of(parts.group(1).strip().split("[, ]+", -1))))) {
+      Series series = metric.over(known, query.step().toMillis());
+      if (series.size() > 0) {
+        receiver.accept(series);
+      }
+    }
   }
 
-  private static Incident sudden(String story, int day, int hour, int minutes, double factor) {
-    return new Incident(story, at(day, hour, 0), at(day, hour, minutes), factor, false);
+  private List<Metric> select(String name, String matchers) {
+    List<Metric> found = new ArrayList<>(byName.getOrDefault(name, List.of()));
+    for (String text : matchers.isBlank() ? new String[0] : matchers.split(",", -1)) {
+      Matcher matcher = MATCHER.matcher(text);
+      if (!matcher.matches()) {
+        throw unanswerable();
+      }
+      found.removeIf(metric -> !metric.labels().get(matcher.group(1)).equals(matcher.group(2)));
+    }
+    return found;
   }
 
-  private static Incident gradual(String story, int day, int hour, int minutes, double factor) {
-    return new Incident(story, at(day, hour, 0), at(day, hour, minutes), factor, true);
+  private static List<Metric> sums(List<Metric> metrics, Set<String> by) {
+    Map<Labels, List<Metric>> groups = new TreeMap<>();
+    for (Metric metric : metrics) {
+      Map<String, String> kept = new HashMap<>(metric.labels().toMap());
+      kept.keySet().retainAll(by);
+      groups.computeIfAbsent(Labels.of(kept), labels -> new ArrayList<>()).add(metric);
+    }
+    return groups.entrySet().stream()
+        .map(
+            group ->
+                new Metric(
+                    group.getKey(),
+                    time ->
+                        group.getValue().stream()
+                            .mapToDouble(metric -> metric.value().applyAsDouble(time))
+                            .filter(Double::isFinite)
+                            .reduce(Double::sum)
+                            .orElse(Double.NaN)))
+        .toList();
   }
 
-  private static long at(int day, int hour, int minute) {
-    return START.plus(Duration.ofDays(day).plusHours(hour).plusMinutes(minute)).toEpochMilli();
+  private TallywatchException unanswerable() {
+    return new TallywatchException(
+        ErrorKind.BAD_QUERY,
+        "the demo's datasource knows only NAME{label=\"value\"} and sum by (label) (NAME), for "
+            + String.join(", ", byName.keySet()));
   }
 }

@@ -1,5 +1,6 @@
 package io.tallywatch.app.detect;
 
+import io.tallywatch.app.explore.Ask;
 import io.tallywatch.console.Progress;
 import io.tallywatch.core.ErrorKind;
 import io.tallywatch.core.Labels;
@@ -31,11 +32,7 @@ final class ServerHistory {
           if (piece.size() == 0) {
             return;
           }
-          Series whole = all.computeIfAbsent(piece.labels(), Series::new);
-          int first = whole.size() == 0 ? 0 : piece.indexAfter(whole.time(whole.size() - 1));
-          for (int i = first; i < piece.size(); i++) {
-            whole.add(piece.time(i), piece.value(i));
-          }
+          Ask.append(all.computeIfAbsent(piece.labels(), Series::new), piece);
           progress.set((piece.time(0) - range.from()) / (double) since.toMillis());
         });
     if (all.isEmpty()) {

@@ -1,5 +1,6 @@
 package io.tallywatch.app.ledger;
 
+import io.tallywatch.app.run.ActionWord;
 import io.tallywatch.app.run.ConfigFlags;
 import io.tallywatch.app.run.LedgerPlace;
 import io.tallywatch.config.Config;
@@ -8,15 +9,10 @@ import io.tallywatch.console.Failures;
 import io.tallywatch.console.Words;
 import io.tallywatch.ledger.Ledgers;
 import java.nio.file.Path;
-import java.util.Map;
-import java.util.Stack;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.IParameterPreprocessor;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.ArgSpec;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 
 /** Backs the ledger up, restores it, or copies it to another database. */
@@ -33,8 +29,8 @@ import picocli.CommandLine.Option;
       "restore  checks that file, then fills a missing or empty ledger from it.",
       "copy     does the same from a SQLite ledger into the database that the config names."
     },
-    preprocessor = LedgerCommand.ActionWord.class)
-public final class LedgerCommand implements Callable<Integer> {
+    preprocessor = ActionWord.class)
+public final class LedgerCommand implements Callable<Integer>, ActionWord.Taker {
   @Mixin ConfigFlags flags = new ConfigFlags();
 
   @Option(
@@ -50,18 +46,9 @@ public final class LedgerCommand implements Callable<Integer> {
     this.console = console;
   }
 
-  /** Takes the first word, which picocli would otherwise count among the configs too. */
-  static final class ActionWord implements IParameterPreprocessor {
-    @Override
-    @SuppressWarnings("JdkObsolete")
-    public boolean preprocess(
-        Stack<String> args, CommandSpec spec, ArgSpec none, Map<String, Object> info) {
-      int dashes = args.lastIndexOf("--");
-      if (dashes > 0) {
-        ((LedgerCommand) spec.userObject()).action = args.remove(dashes - 1);
-      }
-      return false;
-    }
+  @Override
+  public void take(String word) {
+    action = word;
   }
 
   @Override

@@ -99,15 +99,21 @@ public final class ConfigFlags {
 
   Loaded load(ConfigSnapshot snapshot, Console console) {
     List<ConfigFile> files = snapshot.given();
-    if (models == null) {
-      models = plugins.models(console);
-    }
     Config config =
-        new ConfigLoader(console.environment(), models).withFiles(snapshot::named).load(files);
+        new ConfigLoader(console.environment(), models(console))
+            .withFiles(snapshot::named)
+            .load(files);
     return new Loaded(
         config,
         config.warnings().stream().map(Object::toString).toList(),
         config.notes().stream().map(Object::toString).toList());
+  }
+
+  Models models(Console console) {
+    if (models == null) {
+      models = plugins.models(console);
+    }
+    return models;
   }
 
   /** The config's database, else {@code ledger.db} in the folder for data. Opens nothing. */

@@ -1,7 +1,10 @@
 package io.tallywatch.app.run;
 
+import io.javalin.config.RoutesConfig;
 import io.tallywatch.app.http.Routes;
 import io.tallywatch.app.http.WebServer;
+import io.tallywatch.app.web.Scene;
+import io.tallywatch.app.web.WebUi;
 import io.tallywatch.config.ServerSettings;
 import io.tallywatch.console.Address;
 import io.tallywatch.console.Failures;
@@ -18,7 +21,7 @@ final class Listeners implements AutoCloseable {
   private static final System.Logger LOG = System.getLogger("tallywatch.server");
 
   /** What one config serves, and where. */
-  record Site(List<Port> ports, Routes routes, @Nullable RatingService rating) {}
+  record Site(List<Port> ports, Routes routes, @Nullable RatingService rating, Scene scene) {}
 
   private final List<Listener> open = new ArrayList<>();
 
@@ -101,15 +104,17 @@ final class Listeners implements AutoCloseable {
       this.port = port;
       site = first;
       Address address = new Address(port.address().host(), wantedNumber);
-      server =
-          port.api()
-              ? RatingService.serve(
-                  address,
-                  routes(port, first),
-                  port.tls(),
-                  () -> Objects.requireNonNull(site.rating()))
-              : new WebServer(address, routes(port, first));
+      server = new WebServer(address, routes(port, first), this::mount, port.tls());
       number = server.port();
+    }
+
+    private void mount(RoutesConfig routes) {
+      if (port.api()) {
+        RatingService.mount(routes, () -> Objects.requireNonNull(site.rating()));
+      } else {
+        routes.get("/", request -> request.redirect("vmui/"));
+      }
+      WebUi.mount(routes, () -> site.scene(), port.api());
     }
 
     void serve(Site next) {

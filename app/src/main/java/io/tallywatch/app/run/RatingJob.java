@@ -1,6 +1,6 @@
 package io.tallywatch.app.run;
 
-import io.tallywatch.app.cloudkitty.access.Guards;
+import io.tallywatch.app.access.Guards;
 import io.tallywatch.config.AccessSettings;
 import io.tallywatch.config.Config;
 import io.tallywatch.config.RatingSettings;

@@ -1,13 +1,13 @@
 package io.tallywatch.app.run;
 
+import io.javalin.config.RoutesConfig;
+import io.tallywatch.app.access.Guards;
 import io.tallywatch.app.cloudkitty.CloudKittyApi;
-import io.tallywatch.app.cloudkitty.access.Guards;
-import io.tallywatch.app.http.Routes;
-import io.tallywatch.app.http.WebServer;
+import io.tallywatch.app.costs.Costs;
+import io.tallywatch.app.wire.Guard;
 import io.tallywatch.config.RatingSettings;
 import io.tallywatch.config.Role;
 import io.tallywatch.config.ServerSettings;
-import io.tallywatch.console.Address;
 import io.tallywatch.console.Console;
 import io.tallywatch.engine.Observer;
 import io.tallywatch.engine.Tally;
@@ -16,7 +16,6 @@ import io.tallywatch.rating.internal.store.LedgerStore;
 import java.time.Clock;
 import java.util.Objects;
 import java.util.function.Supplier;
-import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
 
 /** The rating half of a run: ledger, period loop and API. Only a config that rates loads it. */
@@ -26,6 +25,7 @@ final class RatingService {
   private final LedgerStore ledger;
   private final @Nullable Tally tally;
   private final @Nullable CloudKittyApi api;
+  private final Costs costs;
   private volatile boolean running;
 
   /** Opens the parts, but shares the ledger of {@code old} if that is the same one. */
@@ -50,18 +50,23 @@ final class RatingService {
               : undo.add(settings.tally(ledger).observer(observer).build());
       Runnable wake = tally == null ? () -> {} : tally::wake;
       api = guard == null ? null : new CloudKittyApi(settings, ledger, guard, clock, wake);
+      costs = new Costs(settings, ledger, Clock.systemUTC());
       undo.forget();
     }
   }
 
-  /** Starts a web server that has the API of whichever service is {@code current}. */
-  static WebServer serve(
-      Address address, Routes routes, @Nullable SSLContext tls, Supplier<RatingService> current) {
-    return new WebServer(
-        address,
-        routes,
-        server -> CloudKittyApi.mount(server, () -> Objects.requireNonNull(current.get().api)),
-        tls);
+  /** Gives a web server the API of whichever service is {@code current}. */
+  static void mount(RoutesConfig server, Supplier<RatingService> current) {
+    CloudKittyApi.mount(server, () -> Objects.requireNonNull(current.get().api));
+  }
+
+  Costs costs() {
+    return costs;
+  }
+
+  /** Null in a processor. */
+  @Nullable Guard guard() {
+    return guard;
   }
 
   /** Null in a service that only serves the API. */
@@ -98,6 +103,7 @@ final class RatingService {
       if (survivor == null || !survivor.place.equals(place)) {
         parts.add(ledger);
       }
+      parts.add(costs);
       if (tally != null) {
         parts.add(tally);
       }

@@ -1,14 +1,22 @@
 package io.tallywatch.app.run;
 
+import io.tallywatch.app.costs.CostWriter;
+import io.tallywatch.app.explore.Tasks;
 import io.tallywatch.app.http.Routes;
+import io.tallywatch.app.web.Board;
+import io.tallywatch.app.web.Scene;
+import io.tallywatch.app.wire.Guard;
 import io.tallywatch.config.Config;
+import io.tallywatch.config.WriterSettings;
 import io.tallywatch.console.Console;
 import io.tallywatch.console.Failures;
 import io.tallywatch.engine.Engine;
 import io.tallywatch.engine.JobStatus;
+import io.tallywatch.engine.Observer;
 import io.tallywatch.writer.LatestSink;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The parts of one {@code run}: opens them, moves them to another config, and closes them. */
@@ -20,6 +28,9 @@ final class Service implements AutoCloseable {
   private final Console console;
   private final boolean staysUp;
   private final Listeners listeners = new Listeners();
+  private final Board board = new Board();
+  private final Tasks tasks = new Tasks();
+  private final CostWriter costWriter = new CostWriter(this::costTarget);
   private final Engine engine;
   private volatile Setup setup;
   private volatile boolean started;
@@ -52,7 +63,9 @@ final class Service implements AutoCloseable {
 
   private Engine.Builder builder(Setup next) {
     Engine.Builder builder =
-        next.config().engine(next.source(), next.sink()).observer(telemetry.observer());
+        next.config()
+            .engine(next.source(), next.sink())
+            .observer(Observer.all(List.of(telemetry.observer(), board)));
     folders.checkpoints(next.config()).ifPresent(builder::checkpoints);
     return spool == null ? builder : builder.spoolDirectory(spool);
   }
@@ -83,6 +96,7 @@ final class Service implements AutoCloseable {
         undo.forget();
         if (old.ratesAs(config)) {
           setup = next;
+          costTarget().ifPresent(unused -> costWriter.start());
         } else {
           replaceRating(old.rating(), next);
         }
@@ -125,8 +139,35 @@ final class Service implements AutoCloseable {
     RatingService rating = setup.rating();
     if (rating != null) {
       rating.start();
+      costTarget().ifPresent(unused -> costWriter.start());
     }
     telemetry.metrics().watchRating(rating == null ? null : rating.tally());
+  }
+
+  private Optional<CostWriter.Target> costTarget() {
+    Setup now = setup;
+    RatingService rating = now.rating();
+    return rating == null
+            || !rating.costs().settings().writesCosts()
+            || now.config().writer() instanceof WriterSettings.Noop
+        ? Optional.empty()
+        : Optional.of(new CostWriter.Target(rating.costs(), now.sink()));
+  }
+
+  private Scene scene(Setup served) {
+    RatingService rating = served.rating();
+    Guard guard = rating == null ? null : rating.guard();
+    return new Scene(
+        served.config(),
+        flags.config.models(console),
+        () -> Setup.token(served.config().server()),
+        served.source(),
+        engine::status,
+        board,
+        tasks,
+        rating == null || guard == null
+            ? null
+            : new Scene.Rating(rating.costs(), guard, rating::status));
   }
 
   private void listen(Setup served, Runnable rest) {
@@ -142,7 +183,9 @@ final class Service implements AutoCloseable {
             this::objections,
             telemetry.metrics()::writeTo);
     listeners.serve(
-        new Listeners.Site(Port.of(config, flags.address(), staysUp), routes, rating), rest);
+        new Listeners.Site(
+            Port.of(config, flags.address(), staysUp), routes, rating, scene(served)),
+        rest);
     listeners.scrapedPort(config.server().pull()).ifPresent(telemetry.metrics()::listeningOn);
   }
 
@@ -176,6 +219,8 @@ final class Service implements AutoCloseable {
   @Override
   public void close() {
     closed = true;
+    tasks.close();
+    costWriter.stop();
     try {
       // Outside the lock, since a reload may hold that while it waits for a collector.
       engine.close();
@@ -191,6 +236,7 @@ final class Service implements AutoCloseable {
       if (rating != null) {
         parts.onClose(() -> rating.close(null));
       }
+      parts.add(costWriter);
     }
   }
 }

@@ -1,4 +1,4 @@
-package io.tallywatch.app.cloudkitty.wire;
+package io.tallywatch.app.wire;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -7,8 +7,10 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.javalin.http.Context;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.URLDecoder;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** One request, and the means to answer it. */
 public final class Call {
@@ -34,6 +36,28 @@ public final class Call {
   /** The request's URL without its query. */
   public String url() {
     return request.url();
+  }
+
+  /** The request's path, less any prefix. */
+  public static String pathOf(Context request) {
+    return request.path().substring(request.contextPath().length());
+  }
+
+  /** Whether a browser is asking for something to show. */
+  public static boolean wantsPage(Context request) {
+    return Objects.requireNonNullElse(request.header("Accept"), "").startsWith("text/html");
+  }
+
+  public InetAddress peer() throws IOException {
+    return InetAddress.getByName(request.req().getRemoteAddr());
+  }
+
+  public String lastSegment() {
+    return request.path().substring(request.path().lastIndexOf('/') + 1);
+  }
+
+  public @Nullable String requestHeader(String name) {
+    return request.header(name);
   }
 
   /** The value of {@code {name}} in the route's path. */
@@ -72,6 +96,11 @@ public final class Call {
    * be read once.
    */
   public Fields body(String... known) throws IOException {
+    return anyBody().only(known);
+  }
+
+  /** As {@link #body}, with whatever members it has. */
+  public Fields anyBody() throws IOException {
     // Any web page can make a browser on this host post a form, but not JSON. Only browsers send
     // Origin, so scripts that name no type still pass.
     String type = Objects.requireNonNullElse(request.header("Content-Type"), "");
@@ -94,7 +123,7 @@ public final class Call {
     } catch (IOException | NumberFormatException e) {
       throw new ApiException(400, "the body cannot be read as JSON: " + e.getMessage());
     }
-    return Fields.ofBody(body.isMissingNode() ? Json.MAPPER.createObjectNode() : body).only(known);
+    return Fields.ofBody(body.isMissingNode() ? Json.MAPPER.createObjectNode() : body);
   }
 
   /** Sets a header of the reply. */
@@ -106,6 +135,11 @@ public final class Call {
   /** Answers with no body. */
   public void reply(int status) {
     reply.edit(it -> it.status(status));
+  }
+
+  /** Answers 200 with a document that is not JSON. */
+  public void replyText(String contentType, String text) {
+    reply.edit(it -> it.contentType(contentType + "; charset=utf-8").result(text.getBytes(UTF_8)));
   }
 
   /** Answers with maps, lists, text, numbers or JSON nodes. Decimals become exact JSON numbers. */

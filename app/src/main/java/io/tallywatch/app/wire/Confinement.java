@@ -1,16 +1,14 @@
-package io.tallywatch.app.cloudkitty;
+package io.tallywatch.app.wire;
 
-import io.tallywatch.app.cloudkitty.wire.ApiException;
-import io.tallywatch.app.cloudkitty.wire.Caller;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps all but administrators to their own project, whatever the policy grants them. */
-final class Confinement {
+public final class Confinement {
   private Confinement() {}
 
   /** The scopes that the caller may see, or null for all. */
-  static @Nullable Set<String> visible(Caller caller) {
+  public static @Nullable Set<String> visible(Caller caller) {
     if (caller.isAdmin()) {
       return null;
     }
@@ -26,7 +24,7 @@ final class Confinement {
    *
    * @param scope null for all scopes, or for none
    */
-  static void check(Caller caller, @Nullable String scope) {
+  public static void check(Caller caller, @Nullable String scope) {
     Set<String> visible = visible(caller);
     if (visible != null && (scope == null || !visible.contains(scope))) {
       throw new ApiException(403, "only an administrator may reach beyond their own project");

@@ -1,8 +1,10 @@
-package io.tallywatch.app.cloudkitty.wire;
+package io.tallywatch.app.wire;
 
-import static io.tallywatch.app.cloudkitty.wire.ApiException.quote;
+import static io.tallywatch.app.wire.ApiException.quote;
 
+import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.math.BigDecimal;
 import java.time.DateTimeException;
 import java.time.Instant;
@@ -216,6 +218,33 @@ public final class Fields {
   /** A nested object, whose names {@link #only} can check. */
   public Optional<Fields> object(String name) {
     return has(name) ? Optional.of(nested(name, node.path(name))) : Optional.empty();
+  }
+
+  /** The members as they came. */
+  public ObjectNode json() {
+    return node.deepCopy();
+  }
+
+  /** A nested object, or in a query its JSON. */
+  public Optional<ObjectNode> document(String name) {
+    if (!query) {
+      return object(name).map(Fields::json);
+    }
+    try {
+      return has(name)
+          ? Optional.of(nested(name, Json.MAPPER.readTree(requiredText(name))).json())
+          : Optional.empty();
+    } catch (JsonProcessingException e) {
+      throw invalid(name, "must be a JSON object");
+    }
+  }
+
+  /** A body's text of any length. */
+  public String longText(String name) {
+    if (!node.path(name).isTextual()) {
+      throw invalid(name, "is required, as text");
+    }
+    return node.path(name).asText();
   }
 
   /** An array of objects; empty if absent. */

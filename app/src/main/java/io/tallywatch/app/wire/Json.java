@@ -1,4 +1,4 @@
-package io.tallywatch.app.cloudkitty.wire;
+package io.tallywatch.app.wire;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;

@@ -1,4 +1,4 @@
-package io.tallywatch.app.cloudkitty.wire;
+package io.tallywatch.app.wire;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import io.javalin.http.Context;
@@ -25,14 +25,12 @@ final class Reply {
   }
 
   private final Context request;
-  private final boolean v1;
   private final CompletableFuture<Boolean> timer = new CompletableFuture<>();
   private boolean begun;
   private boolean late;
 
-  Reply(Context request, boolean v1) {
+  Reply(Context request) {
     this.request = request;
-    this.v1 = v1;
   }
 
   void expireAfter(Duration timeout) {
@@ -75,7 +73,7 @@ final class Reply {
     request.header("Connection", "close");
     String message = "there was no answer within %s; a change may still take effect, so check";
     try {
-      Router.refuse(request, v1, new ApiException(504, message.formatted(limit)));
+      Router.refuse(request, new ApiException(504, message.formatted(limit)));
     } catch (IOException e) {
       LOG.log(Level.DEBUG, "the client has hung up", e);
     }

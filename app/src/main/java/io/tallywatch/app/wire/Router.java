@@ -1,4 +1,4 @@
-package io.tallywatch.app.cloudkitty.wire;
+package io.tallywatch.app.wire;
 
 import io.javalin.config.RoutesConfig;
 import io.javalin.http.Context;
@@ -19,8 +19,8 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The routes under {@code /v1} and {@code /v2}. Every request there is authenticated, even one that
- * leads nowhere, and every failure gets the error body of its API version.
+ * A set of routes. Every request is authenticated, even one that leads nowhere, and every failure
+ * gets the error body of its API.
  *
  * <pre>{@code
  * router.get("/v1/info/metrics/{type}", call -> call.reply(200, describe(call.path("type"))));
@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Router {
   private static final System.Logger LOG = System.getLogger("tallywatch.server");
-  private static final List<HandlerType> METHODS =
+  public static final List<HandlerType> METHODS =
       List.of(
           HandlerType.GET,
           HandlerType.POST,
@@ -73,7 +73,7 @@ public final class Router {
     add(HandlerType.DELETE, path, handler);
   }
 
-  private void add(HandlerType method, String path, Handler handler) {
+  public void add(HandlerType method, String path, Handler handler) {
     routes.computeIfAbsent(path, unused -> new LinkedHashMap<>()).put(method, handler);
     if (path.startsWith("/v1/rating")) {
       add(method, path.replace("/v1/rating", "/v1/billing"), handler);
@@ -99,14 +99,20 @@ public final class Router {
       String path,
       Supplier<Router> current,
       Function<Router, Handler> handler) {
-    boolean v1 = path.startsWith("/v1");
     server.addHttpHandler(
         method,
         path,
         request -> {
           Router router = current.get();
-          router.serve(request, v1, handler.apply(router));
+          router.serve(request, handler.apply(router));
         });
+  }
+
+  /** Answers a request without having been mounted. Only a path's last segment may be {id}. */
+  public void answer(Context request) throws IOException {
+    String path = Call.pathOf(request);
+    String route = routes.containsKey(path) ? path : path.replaceFirst("[^/]+$", "{id}");
+    serve(request, routes.containsKey(route) ? handler(request.method(), route) : Router::notFound);
   }
 
   private Handler handler(HandlerType method, String path) {
@@ -127,13 +133,13 @@ public final class Router {
     throw new ApiException(404, "there is nothing at " + ApiException.quote(call.url()));
   }
 
-  private void serve(Context request, boolean v1, Handler handler) throws IOException {
+  private void serve(Context request, Handler handler) throws IOException {
     // Jetty hangs up on a body that was not read, and a client that was not told so would send its
     // next request into the void. Call takes this back once it has the body.
     if (request.req().getContentLengthLong() > 0 || request.header("Transfer-Encoding") != null) {
       request.header("Connection", "close");
     }
-    Reply reply = new Reply(request, v1);
+    Reply reply = new Reply(request);
     if (timeout != null) {
       reply.expireAfter(timeout);
     }
@@ -142,7 +148,7 @@ public final class Router {
       handler.handle(new Call(request, reply, guard.authenticate(peer, request::header)));
     } catch (RuntimeException e) {
       if (reply.claim()) {
-        refuse(request, v1, asRefusal(e));
+        refuse(request, asRefusal(e));
       }
     } finally {
       // The timer must not touch a request that the web server has taken back.
@@ -169,8 +175,8 @@ public final class Router {
     };
   }
 
-  /** Answers with the error body of API version 1 or 2. */
-  public static void refuse(Context request, boolean v1, ApiException refusal) throws IOException {
+  /** Answers with the error body of CloudKitty's version 1 or 2, or else with vmanomaly's. */
+  public static void refuse(Context request, ApiException refusal) throws IOException {
     if (request.res().isCommitted()) {
       // Breaks the connection, so that half a reply cannot pass for a whole one.
       request.res().sendError(-1);
@@ -178,12 +184,13 @@ public final class Router {
     }
     request.res().resetBuffer();
     Map<String, Object> body = new LinkedHashMap<>();
-    if (v1) {
+    String path = Call.pathOf(request);
+    if (path.startsWith("/v1")) {
       body.put("faultcode", refusal.status() < 500 ? "Client" : "Server");
       body.put("faultstring", refusal.getMessage());
       body.put("debuginfo", Json.MAPPER.nullNode());
     } else {
-      body.put("message", refusal.getMessage());
+      body.put(path.startsWith("/v2") ? "message" : "detail", refusal.getMessage());
     }
     refusal.headers().forEach(request::header);
     Json.send(request, refusal.status(), body);

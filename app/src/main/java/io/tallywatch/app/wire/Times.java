@@ -1,4 +1,4 @@
-package io.tallywatch.app.cloudkitty.wire;
+package io.tallywatch.app.wire;
 
 import java.time.DateTimeException;
 import java.time.Instant;

@@ -1,7 +1,5 @@
-package io.tallywatch.app.cloudkitty;
+package io.tallywatch.app.wire;
 
-import io.tallywatch.app.cloudkitty.wire.ApiException;
-import io.tallywatch.app.cloudkitty.wire.Router;
 import java.util.Map;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
@@ -10,16 +8,16 @@ import java.util.concurrent.TimeUnit;
  * Lets a few costly requests run at once, so that a crowd or slow readers cannot take the heap or
  * the ledger's connections from the period loop.
  */
-final class Turns {
+public final class Turns {
   private static final int WAIT_SECONDS = 30;
 
   private final Semaphore free;
 
-  Turns(int atOnce) {
+  public Turns(int atOnce) {
     free = new Semaphore(atOnce, true);
   }
 
-  Router.Handler limit(Router.Handler handler) {
+  public Router.Handler limit(Router.Handler handler) {
     return call -> {
       if (!await()) {
         throw new ApiException(

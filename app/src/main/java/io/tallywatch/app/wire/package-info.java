@@ -1,5 +1,5 @@
-/** How requests to CloudKitty's REST API are routed, read and answered. */
+/** How requests to the REST APIs are routed, read and answered. */
 @NullMarked
-package io.tallywatch.app.cloudkitty.wire;
+package io.tallywatch.app.wire;
 
 import org.jspecify.annotations.NullMarked;

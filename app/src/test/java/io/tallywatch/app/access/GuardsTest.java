@@ -1,12 +1,12 @@
-package io.tallywatch.app.cloudkitty.access;
+package io.tallywatch.app.access;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
-import io.tallywatch.app.cloudkitty.wire.ApiException;
-import io.tallywatch.app.cloudkitty.wire.Caller;
-import io.tallywatch.app.cloudkitty.wire.Guard;
+import io.tallywatch.app.wire.ApiException;
+import io.tallywatch.app.wire.Caller;
+import io.tallywatch.app.wire.Guard;
 import io.tallywatch.config.AccessSettings;
 import io.tallywatch.config.AccessSettings.Strategy;
 import io.tallywatch.core.Connection;

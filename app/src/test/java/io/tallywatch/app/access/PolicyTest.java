@@ -1,10 +1,10 @@
-package io.tallywatch.app.cloudkitty.access;
+package io.tallywatch.app.access;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.tallywatch.app.cloudkitty.wire.ApiException;
-import io.tallywatch.app.cloudkitty.wire.Caller;
+import io.tallywatch.app.wire.ApiException;
+import io.tallywatch.app.wire.Caller;
 import io.tallywatch.core.TallywatchException;
 import io.tallywatch.reader.internal.Identity;
 import java.time.Instant;

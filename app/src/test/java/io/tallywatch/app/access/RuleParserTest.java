@@ -1,4 +1,4 @@
-package io.tallywatch.app.cloudkitty.access;
+package io.tallywatch.app.access;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

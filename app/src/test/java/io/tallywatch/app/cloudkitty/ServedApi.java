@@ -1,8 +1,8 @@
 package io.tallywatch.app.cloudkitty;
 
-import io.tallywatch.app.cloudkitty.wire.Caller;
 import io.tallywatch.app.http.Routes;
 import io.tallywatch.app.http.WebServer;
+import io.tallywatch.app.wire.Caller;
 import io.tallywatch.config.ConfigFile;
 import io.tallywatch.config.ConfigLoader;
 import io.tallywatch.config.RatingSettings;

@@ -1,4 +1,4 @@
-package io.tallywatch.app.cloudkitty.wire;
+package io.tallywatch.app.wire;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

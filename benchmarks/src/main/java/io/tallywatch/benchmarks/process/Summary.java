@@ -5,6 +5,11 @@ import io.tallywatch.ledger.Ledgers;
 import io.tallywatch.rating.Period;
 import io.tallywatch.rating.Point;
 import io.tallywatch.rating.Resource;
+import io.tallywatch.rating.internal.analysis.Archive;
+import io.tallywatch.rating.internal.analysis.BillChange;
+import io.tallywatch.rating.internal.analysis.Books;
+import io.tallywatch.rating.internal.analysis.Review;
+import io.tallywatch.rating.internal.analysis.Unrated;
 import io.tallywatch.rating.internal.store.LedgerStore;
 import io.tallywatch.rating.internal.store.RatedPeriod;
 import io.tallywatch.rating.internal.store.Scope;
@@ -57,6 +62,7 @@ public final class Summary {
                 Selection.of(BEGIN, END), List.of(Grouping.Column.SCOPE, Grouping.Column.TYPE));
         report(call, began, totals.stream().map(Total::price).toList(), total);
       }
+      analyse(new Books(ledger, new Archive(ledger), ZoneOffset.UTC, HOUR, null, ""));
     }
     long began = System.nanoTime();
     JsonNode rows =
@@ -73,6 +79,21 @@ public final class Summary {
         began,
         rows.findValuesAsText("price").stream().map(BigDecimal::new).toList(),
         total);
+  }
+
+  private static void analyse(Books books) {
+    Instant middle = BEGIN.plus(HOUR.multipliedBy(PERIODS / 2));
+    long began = System.nanoTime();
+    Review review = Review.of(books, new Period(BEGIN, END), null, Unrated.NONE, scope -> null);
+    System.out.printf(
+        "  %-22s %5.2f s, %d anomalies%n",
+        "review of costs", (System.nanoTime() - began) / 1e9, review.anomalies().size());
+    began = System.nanoTime();
+    BillChange change =
+        BillChange.of(books, new Period(BEGIN, middle), new Period(middle, END), null);
+    System.out.printf(
+        "  %-22s %5.2f s, %d lines%n",
+        "change between halves", (System.nanoTime() - began) / 1e9, change.lines().size());
   }
 
   private static void report(String what, long began, List<BigDecimal> prices, BigDecimal total) {

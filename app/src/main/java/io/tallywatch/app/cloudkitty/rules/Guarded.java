@@ -1,7 +1,7 @@
 package io.tallywatch.app.cloudkitty.rules;
 
-import io.tallywatch.app.cloudkitty.wire.ApiException;
-import io.tallywatch.app.cloudkitty.wire.Router;
+import io.tallywatch.app.wire.ApiException;
+import io.tallywatch.app.wire.Router;
 import io.tallywatch.rating.internal.pricing.RuleException;
 
 /** Puts a policy rule before a handler, and gives the rule book's refusals their statuses. */

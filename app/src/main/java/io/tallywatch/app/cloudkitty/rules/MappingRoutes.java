@@ -1,8 +1,8 @@
 package io.tallywatch.app.cloudkitty.rules;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.tallywatch.app.cloudkitty.wire.Call;
-import io.tallywatch.app.cloudkitty.wire.Fields;
+import io.tallywatch.app.wire.Call;
+import io.tallywatch.app.wire.Fields;
 import io.tallywatch.rating.internal.pricing.Mapping;
 import io.tallywatch.rating.internal.pricing.RuleBook;
 import io.tallywatch.rating.internal.pricing.Rules;

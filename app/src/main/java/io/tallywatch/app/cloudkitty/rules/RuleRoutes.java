@@ -1,9 +1,9 @@
 package io.tallywatch.app.cloudkitty.rules;
 
-import io.tallywatch.app.cloudkitty.wire.ApiException;
-import io.tallywatch.app.cloudkitty.wire.Call;
-import io.tallywatch.app.cloudkitty.wire.Fields;
-import io.tallywatch.app.cloudkitty.wire.Router;
+import io.tallywatch.app.wire.ApiException;
+import io.tallywatch.app.wire.Call;
+import io.tallywatch.app.wire.Fields;
+import io.tallywatch.app.wire.Router;
 import io.tallywatch.config.RatingSettings;
 import io.tallywatch.rating.Point;
 import io.tallywatch.rating.Resource;

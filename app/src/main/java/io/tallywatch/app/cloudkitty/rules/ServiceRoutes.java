@@ -1,7 +1,7 @@
 package io.tallywatch.app.cloudkitty.rules;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.tallywatch.app.cloudkitty.wire.Call;
+import io.tallywatch.app.wire.Call;
 import io.tallywatch.rating.internal.pricing.RuleBook;
 import io.tallywatch.rating.internal.pricing.Rules;
 import io.tallywatch.rating.internal.pricing.Service;

@@ -1,6 +1,6 @@
 package io.tallywatch.app.cloudkitty.rules;
 
-import io.tallywatch.app.cloudkitty.wire.Fields;
+import io.tallywatch.app.wire.Fields;
 import java.time.Instant;
 import java.time.LocalTime;
 import java.time.ZoneId;
