@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 /** Finds the {@link Flag}s of one scope. */
 final class BillingChecks {
   /** How far back a type must have been steady, and how long its silence is flagged. */
-  static final Duration MEMORY = Duration.ofDays(7);
+  private static final Duration MEMORY = Duration.ofDays(7);
 
   private static final double STEADY = 0.9;
 
