@@ -24,6 +24,10 @@ final class Expiry {
             cutoff);
     for (Old old : periods) {
       Periods.delete(session, old.scope, old.period);
+      session.update(
+          "UPDATE tallywatch_closings SET expired = 1 WHERE begin_us <= ? AND end_us > ?",
+          old.period.begin(),
+          old.period.begin());
     }
     // Last, since the search for them would walk through the entries of every old period.
     return periods.isEmpty() ? posted(session, cutoff) + replaced(session, cutoff) : periods.size();

@@ -16,7 +16,7 @@ import java.util.Map;
 
 /** Brings a database's tables up to this release's version, from the scripts {@code V<n>.sql}. */
 final class Migrations {
-  static final int LATEST = 2;
+  static final int LATEST = 3;
 
   private static final String HISTORY =
       "CREATE TABLE IF NOT EXISTS tallywatch_migrations (version {id}, applied_us BIGINT NOT NULL) {table}";

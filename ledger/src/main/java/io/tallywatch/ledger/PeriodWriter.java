@@ -1,6 +1,10 @@
 package io.tallywatch.ledger;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
 import io.tallywatch.rating.Period;
+import io.tallywatch.rating.internal.store.Closing;
 import io.tallywatch.rating.internal.store.Doubt;
 import io.tallywatch.rating.internal.store.RatedPeriod;
 import io.tallywatch.rating.internal.store.Scope;
@@ -23,6 +27,7 @@ final class PeriodWriter {
   private final EntryWriter entries;
   private final Session.Batch rows;
   private final Session.Batch doubts;
+  private final ClosedMonths months;
   private final Map<String, Scope> scopes;
   private final Map<String, Scope> moved = new HashMap<>();
 
@@ -45,6 +50,7 @@ final class PeriodWriter {
             "tallywatch_periods",
             "scope, begin_us, end_us, basis_id, point_count, discarded, stored_us");
     doubts = Doubts.inserts(session);
+    months = new ClosedMonths(session);
     scopes = ScopeRows.find(session, periods.stream().map(RatedPeriod::scope).toList());
   }
 
@@ -62,12 +68,22 @@ final class PeriodWriter {
     Scope scope = ScopeRows.require(scopes, rated.scope());
     Period period = rated.period();
     Period neighbour = firstEndingAfter(scope.id(), period.begin());
-    if (reason != null && period.equals(neighbour)) {
-      Periods.takeOut(session, scope.id(), period, now, reason);
-    } else if (neighbour != null && neighbour.begin().isBefore(period.end())) {
+    boolean replaces = reason != null && period.equals(neighbour);
+    if (!replaces && neighbour != null && neighbour.begin().isBefore(period.end())) {
       return;
     }
-    insert(rated);
+    Closing month = months.holding(period.begin()).orElse(null);
+    if (month != null) {
+      adjust(rated, scope, month, requireNonNullElse(reason, "rated late"));
+    } else if (replaces) {
+      Periods.takeOut(session, scope.id(), period, now, requireNonNull(reason));
+    }
+    if (month == null) {
+      insert(rated);
+    } else if (!replaces) {
+      insert(new RatedPeriod(scope.id(), period, rated.basis(), List.of(), rated.discarded()));
+    }
+    stored.add(rated);
     if (neighbour == null) {
       clearFrom.put(scope.id(), period.end());
     }
@@ -101,6 +117,16 @@ final class PeriodWriter {
     return Periods.firstEndingAfter(session, scope, time).orElse(null);
   }
 
+  /** Once retention has been at a month, nobody knows what was billed, and nothing is added. */
+  private void adjust(RatedPeriod rated, Scope scope, Closing month, String reason)
+      throws SQLException {
+    if (!months.hasExpired(month)) {
+      for (Entry entry : new Adjustments(session, months).ofRated(rated, scope, month, reason)) {
+        entries.add(entry, false);
+      }
+    }
+  }
+
   private void insert(RatedPeriod rated) throws SQLException {
     Period period = rated.period();
     long points = 0;
@@ -127,7 +153,6 @@ final class PeriodWriter {
       Doubts.add(doubts, doubt);
     }
     unflushed.add(rated.scope());
-    stored.add(rated);
   }
 
   private void flush() throws SQLException {

@@ -4,7 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.tallywatch.core.internal.Sha256;
 import io.tallywatch.rating.Period;
+import io.tallywatch.rating.internal.store.Closings;
 import io.tallywatch.rating.internal.store.Doubt;
+import io.tallywatch.rating.internal.store.Imports;
 import io.tallywatch.rating.internal.store.LedgerStore;
 import io.tallywatch.rating.internal.store.Marks;
 import io.tallywatch.rating.internal.store.Progress;
@@ -61,6 +63,16 @@ final class SqlLedger implements LedgerStore {
   }
 
   @Override
+  public Closings closings() {
+    return new SqlClosings(database);
+  }
+
+  @Override
+  public Imports imports() {
+    return new SqlImports(database, this);
+  }
+
+  @Override
   public List<Doubt> doubts(String scope, Period range) {
     return database.read(session -> Doubts.read(session, scope, range));
   }
@@ -96,12 +108,19 @@ final class SqlLedger implements LedgerStore {
 
   @Override
   public List<RatedPeriod> fill(List<RatedPeriod> periods) {
-    return writePoints(session -> store(session, periods, false, null));
+    return writePoints(session -> store(session, correctable(session, periods), false, null));
   }
 
   @Override
   public List<RatedPeriod> replace(List<RatedPeriod> periods, String reason) {
-    return writePoints(session -> store(session, periods, false, reason));
+    return writePoints(session -> store(session, correctable(session, periods), false, reason));
+  }
+
+  private static List<RatedPeriod> correctable(Session session, List<RatedPeriod> periods)
+      throws SQLException {
+    ClosedMonths months = new ClosedMonths(session);
+    periods.forEach(one -> months.requireCorrectable(one.period().begin(), one.period().begin()));
+    return periods;
   }
 
   @Override
@@ -128,7 +147,7 @@ final class SqlLedger implements LedgerStore {
         });
   }
 
-  private List<RatedPeriod> store(
+  List<RatedPeriod> store(
       Session session, List<RatedPeriod> periods, boolean onlyNext, @Nullable String reason)
       throws SQLException {
     PeriodWriter writer = new PeriodWriter(session, resources, periods);
@@ -144,14 +163,18 @@ final class SqlLedger implements LedgerStore {
   public void post(List<Entry> entries) {
     writePoints(
         session -> {
-          EntryWriter writer =
-              new EntryWriter(session, resources, new Bases(session), Instant.now());
-          for (Entry entry : entries) {
-            writer.add(entry, false);
-          }
-          writer.flush();
+          post(session, entries);
           return true;
         });
+  }
+
+  void post(Session session, List<Entry> entries) throws SQLException {
+    Adjustments adjustments = new Adjustments(session, new ClosedMonths(session));
+    EntryWriter writer = new EntryWriter(session, resources, new Bases(session), Instant.now());
+    for (Entry entry : entries) {
+      writer.add(adjustments.ofPosted(entry), false);
+    }
+    writer.flush();
   }
 
   @Override
@@ -159,7 +182,7 @@ final class SqlLedger implements LedgerStore {
     return database.write(session -> Expiry.some(session, cutoff)) > 0;
   }
 
-  private <T> T writePoints(Database.Work<T> work) {
+  <T> T writePoints(Database.Work<T> work) {
     return database.write(
         session -> {
           resources.begin(session);

@@ -22,7 +22,7 @@ final class SqlMarks implements Marks {
     return database.read(session -> read(session, topic));
   }
 
-  private static Map<String, String> read(Session session, String topic) throws SQLException {
+  static Map<String, String> read(Session session, String topic) throws SQLException {
     Map<String, String> values = new TreeMap<>();
     session.each(
         "SELECT name, body FROM tallywatch_marks WHERE topic = ?",
@@ -35,13 +35,17 @@ final class SqlMarks implements Marks {
   public void write(String topic, Map<String, String> values) {
     database.write(
         session -> {
-          Session.Batch rows = session.batch(PUT);
-          for (Map.Entry<String, String> value : values.entrySet()) {
-            rows.add(topic, Stored.name("name", value.getKey()), value.getValue());
-          }
-          rows.flush();
+          write(session, topic, values);
           return true;
         });
+  }
+
+  static void write(Session session, String topic, Map<String, String> values) throws SQLException {
+    Session.Batch rows = session.batch(PUT);
+    for (Map.Entry<String, String> value : values.entrySet()) {
+      rows.add(topic, Stored.name("name", value.getKey()), value.getValue());
+    }
+    rows.flush();
   }
 
   @Override

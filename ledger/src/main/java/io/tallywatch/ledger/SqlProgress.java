@@ -7,6 +7,7 @@ import io.tallywatch.rating.internal.store.Task;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -87,15 +88,35 @@ final class SqlProgress implements Progress {
         session -> {
           Scope old = ScopeRows.require(ScopeRows.find(session, List.of(scope)), scope);
           Instant next =
-              Periods.firstEndingAfter(session, scope, Stored.exact(time))
-                  .map(Period::begin)
-                  .filter(time::isAfter)
-                  .orElse(time);
+              holding(session, scope, Stored.exact(time)).map(Period::begin).orElse(time);
+          ClosedMonths months = new ClosedMonths(session);
+          Instant open = months.end();
+          if (next.isBefore(open)) {
+            Instant last = open.minus(1, ChronoUnit.MICROS);
+            months.requireCorrectable(next, last);
+            session
+                .insert("tallywatch_tasks", TASK_COLUMNS)
+                .add(
+                    session.lastId("tallywatch_tasks") + 1,
+                    scope,
+                    next,
+                    last,
+                    "reset to " + time,
+                    null,
+                    next)
+                .flush();
+            next = holding(session, scope, last).map(Period::end).orElse(open);
+          }
           Periods.takeOut(
               session, scope, new Period(next, Instant.MAX), Instant.now(), "reset to " + time);
           ScopeRows.update(session, List.of(ScopeRows.moved(old, next.minus(period), next)));
           return true;
         });
+  }
+
+  private static Optional<Period> holding(Session session, String scope, Instant time)
+      throws SQLException {
+    return Periods.firstEndingAfter(session, scope, time).filter(one -> !one.begin().isAfter(time));
   }
 
   @Override
@@ -140,6 +161,7 @@ final class SqlProgress implements Progress {
     Set<String> distinct = new LinkedHashSet<>(scopes);
     database.write(
         session -> {
+          new ClosedMonths(session).requireCorrectable(start, end);
           for (Task open :
               tasks(
                   session,

@@ -22,7 +22,8 @@ final class Transfer {
   private static final List<String> ADDED =
       List.of(
           "documents rule_changes bases scopes tasks periods lengths entries points resources replaced",
-          "doubts marks");
+          "doubts marks",
+          "closings statement_lines adjustments");
 
   static final List<String> TABLES = tablesOf(Migrations.LATEST);
 

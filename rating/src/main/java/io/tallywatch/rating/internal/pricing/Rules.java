@@ -9,6 +9,7 @@ import java.math.BigDecimal;
 import java.time.Clock;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
@@ -166,6 +167,28 @@ public final class Rules {
           Group group = draft.book().get(Group.class, id);
           draft.dissolve(group);
           return group;
+        });
+  }
+
+  /** Adds or replaces an object as another system has it: with its id, and with any dates. */
+  public void adopt(Item item) {
+    add(item);
+  }
+
+  /** Takes out an object, if it is there, with its fields and rules. */
+  public void discard(String id) {
+    edit(
+        draft -> {
+          Optional<Item> item = draft.book().find(Item.class, id);
+          item.ifPresent(
+              it -> {
+                if (it instanceof Group group) {
+                  draft.dissolve(group);
+                } else {
+                  draft.remove(it);
+                }
+              });
+          return item;
         });
   }
 

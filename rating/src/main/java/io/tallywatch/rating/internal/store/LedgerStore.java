@@ -11,7 +11,8 @@ import java.util.List;
 
 /**
  * A ledger with the means to write to it. Whenever {@link Scope#next} comes to lie in a stored
- * period, the same transaction moves it past.
+ * period, the same transaction moves it past. No method changes the entries of a closed month, but
+ * for {@link #expire}; see {@link Closings}.
  */
 public interface LedgerStore extends Ledger {
   static LedgerStore of(Ledger ledger) {
@@ -27,6 +28,10 @@ public interface LedgerStore extends Ledger {
   Progress progress();
 
   Marks marks();
+
+  Closings closings();
+
+  Imports imports();
 
   /** The doubts about the scope's periods that begin in the range, oldest first. */
   List<Doubt> doubts(String scope, Period range);

@@ -26,7 +26,8 @@ public interface Progress {
 
   /**
    * In one transaction, takes out the scope's rated periods that end after {@code time}, and makes
-   * it go on from there, or from the begin of the period that held that time.
+   * it go on from there, or from the begin of the period that held that time. Periods up to the end
+   * of the latest closed month stay, and get a reprocessing task.
    *
    * @param period how far before the new {@link Scope#next} to put {@link Scope#last}
    */
