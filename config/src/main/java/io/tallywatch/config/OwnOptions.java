@@ -14,15 +14,17 @@ final class OwnOptions {
   private static final String TIMEOUT = "api_timeout";
   private static final String RETENTION = "retention_days";
   private static final String UNDATED = "undated_mappings";
+  private static final String FRESH = "start_fresh";
 
   private OwnOptions() {}
 
   static void read(IniOptions conf, RatingDraft job) {
-    conf.take("tallywatch", ROLE, CHAINS, KEYS, TIMEOUT, RETENTION, UNDATED)
+    conf.take("tallywatch", ROLE, CHAINS, KEYS, TIMEOUT, RETENTION, UNDATED, FRESH)
         .run(
             in -> {
               job.role = in.isSet(ROLE) ? in.keys().choice(ROLE, Role.ALL) : Role.ALL;
               job.undatedMappings = in.flag(UNDATED, false);
+              job.startsFresh = in.flag(FRESH, false);
               int days = in.integer(RETENTION, 0, 0);
               job.retention = days == 0 ? null : Duration.ofDays(days);
               job.api =

@@ -48,6 +48,7 @@ final class RatingDraft {
   String issuer = "";
   @Nullable String database;
   boolean undatedMappings;
+  boolean startsFresh;
   @Nullable Duration retention;
   final Map<String, BigDecimal> budgets = new LinkedHashMap<>();
   @Nullable BigDecimal defaultBudget;
@@ -80,6 +81,7 @@ final class RatingDraft {
         issuer,
         database,
         undatedMappings,
+        startsFresh,
         retention,
         budgets,
         defaultBudget,

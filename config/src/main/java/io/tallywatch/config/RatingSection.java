@@ -30,6 +30,7 @@ final class RatingSection {
           "issuer",
           "currency",
           "undated_mappings",
+          "start_fresh",
           "budgets",
           "default_budget",
           "write_costs",
@@ -57,6 +58,7 @@ final class RatingSection {
     in.text("database").ifPresent(url -> job.database = url);
     job.issuer = in.text("issuer").orElse("");
     job.undatedMappings = in.flag("undated_mappings", job.undatedMappings);
+    job.startsFresh = in.flag("start_fresh", job.startsFresh);
     job.writesCosts = in.flag("write_costs", true);
     BudgetSection.read(in, job);
     Section meters = in.child("meters");

@@ -167,6 +167,7 @@ public final class RatingSettings {
             .maxThreads(job.maxThreads)
             .collectTimeout(job.collectTimeout)
             .rates(job.rates)
+            .startFresh(job.startsFresh)
             .reprocesses(job.reprocesses);
     job.meters.forEach(builder::meter);
     Optional.ofNullable(job.prices).ifPresent(builder::prices);

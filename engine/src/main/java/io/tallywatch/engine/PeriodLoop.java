@@ -39,6 +39,7 @@ final class PeriodLoop implements Runnable {
 
   private final TallyPlan plan;
   private final Rater rater;
+  private final ImportHold hold;
   private final TallyMeter counts;
   private final boolean rates;
   private final boolean reprocesses;
@@ -55,9 +56,16 @@ final class PeriodLoop implements Runnable {
   /** A scope's next period, or a task's. */
   private record Turn(String scope, Instant begin, @Nullable Task task) {}
 
-  PeriodLoop(TallyPlan plan, Rater rater, boolean rates, boolean reprocesses, LongSupplier nanos) {
+  PeriodLoop(
+      TallyPlan plan,
+      Rater rater,
+      ImportHold hold,
+      boolean rates,
+      boolean reprocesses,
+      LongSupplier nanos) {
     this.plan = plan;
     this.rater = rater;
+    this.hold = hold;
     this.counts = rater.counts();
     this.rates = rates;
     this.reprocesses = reprocesses;
@@ -93,6 +101,12 @@ final class PeriodLoop implements Runnable {
   /** Does a little of each kind of work, and returns false if there is none to do for now. */
   boolean step() {
     try {
+      if (hold.holds()) {
+        counts.ledgerReachable = true;
+        counts.due = plan.dueAt(plan.origin());
+        complaints.report(Level.WARNING, "import", () -> ImportHold.REASON);
+        return false;
+      }
       boolean advanced = rates && advance();
       boolean reprocessed = reprocesses && reprocess();
       boolean swept = sweep != null && sweep.step();

@@ -4,6 +4,7 @@ import io.tallywatch.core.ErrorKind;
 import io.tallywatch.core.TallywatchException;
 import io.tallywatch.rating.Period;
 import io.tallywatch.rating.ScopeFetcher;
+import io.tallywatch.rating.internal.store.Closing;
 import io.tallywatch.rating.internal.store.LedgerStore;
 import io.tallywatch.rating.internal.store.RatedPeriod;
 import io.tallywatch.rating.ledger.StoredPeriod;
@@ -307,6 +308,15 @@ final class RangeRun {
     }
     if (unlistedFailures > 0) {
       failures.add("and " + Findings.counted(unlistedFailures, "more failure"));
+    }
+    for (Closing closing :
+        findings.periods() == 0 ? List.<Closing>of() : plan.ledger().closings().all()) {
+      if (closing.range().begin().isBefore(range.end())
+          && range.begin().isBefore(closing.range().end())) {
+        findings.note(
+            "%s is closed, so what differs in it is billed as an adjustment in the open month"
+                .formatted(closing.month()));
+      }
     }
     if (!passedOver.isEmpty()) {
       findings.note("left inactive %s alone".formatted(Findings.scopes(passedOver)));

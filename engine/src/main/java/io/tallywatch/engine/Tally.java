@@ -51,6 +51,7 @@ public final class Tally implements AutoCloseable {
   private final TallyPlan plan;
   private final List<Runnable> closers = new ArrayList<>();
   private final Rater rater;
+  private final ImportHold hold;
   private final PeriodLoop loop;
   private final Thread thread;
   private volatile boolean closed;
@@ -72,7 +73,8 @@ public final class Tally implements AutoCloseable {
     TimedSources sources = new TimedSources(vectors, ranges, builder.collectTimeout);
     closers.add(sources::close);
     rater = new Rater(plan, new Collector(sources, sources, plan.scopeKey(), builder.maxThreads));
-    loop = new PeriodLoop(plan, rater, builder.rates, builder.reprocesses, System::nanoTime);
+    hold = new ImportHold(plan.ledger(), builder.startsFresh);
+    loop = new PeriodLoop(plan, rater, hold, builder.rates, builder.reprocesses, System::nanoTime);
     thread = new Thread(loop, "tallywatch rating");
   }
 
@@ -133,6 +135,9 @@ public final class Tally implements AutoCloseable {
   private Redo run(RangeRun.Mode mode, Instant from, Instant to, DoubleConsumer progress) {
     if (closed) {
       throw new IllegalStateException("this tally is closed; build another");
+    }
+    if (mode != RangeRun.Mode.PREVIEW && hold.holds()) {
+      throw new TallywatchException(ErrorKind.BAD_CONFIG, ImportHold.REASON);
     }
     return new RangeRun(plan, rater, mode, from, to).run(progress);
   }
@@ -210,6 +215,7 @@ public final class Tally implements AutoCloseable {
     private Observer observer = Observer.NONE;
     private boolean rates = true;
     private boolean reprocesses = true;
+    private boolean startsFresh;
 
     private Builder() {}
 
@@ -345,6 +351,15 @@ public final class Tally implements AutoCloseable {
     /** Whether the loop works off reprocessing tasks; true unless set. */
     public Builder reprocesses(boolean reprocesses) {
       this.reprocesses = reprocesses;
+      return this;
+    }
+
+    /**
+     * Whether to rate although the ledger's database is CloudKitty's, and nothing of that has been
+     * imported; false unless set.
+     */
+    public Builder startFresh(boolean fresh) {
+      startsFresh = fresh;
       return this;
     }
 

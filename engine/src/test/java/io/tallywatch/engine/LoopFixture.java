@@ -16,7 +16,8 @@ abstract class LoopFixture extends CloudFixture {
     TallyPlan plan = builder.plan();
     Source noRanges = (query, range, receiver) -> {};
     Rater rater = new Rater(plan, new Collector(cloud.source(), noRanges, "team", 2));
-    return new PeriodLoop(plan, rater, true, true, nanos::get);
+    return new PeriodLoop(
+        plan, rater, new ImportHold(plan.ledger(), false), true, true, nanos::get);
   }
 
   void runAt(String time, PeriodLoop loop) {
