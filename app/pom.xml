@@ -161,6 +161,7 @@
         <targetPath>io/tallywatch/app/deploy</targetPath>
         <includes>
           <include>alerts/*.yaml</include>
+          <include>alertmanager/*.yaml</include>
           <include>dashboards/scores.json</include>
         </includes>
         <excludes>

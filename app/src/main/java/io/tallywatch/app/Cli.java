@@ -1,10 +1,14 @@
 package io.tallywatch.app;
 
+import io.tallywatch.app.bill.CloseCommand;
+import io.tallywatch.app.bill.CompareCommand;
 import io.tallywatch.app.bill.CostsCommand;
+import io.tallywatch.app.bill.ImportCommand;
 import io.tallywatch.app.bill.RateCommand;
 import io.tallywatch.app.bill.ReportCommand;
 import io.tallywatch.app.demo.DemoCommand;
 import io.tallywatch.app.detect.DetectCommand;
+import io.tallywatch.app.init.InitCommand;
 import io.tallywatch.app.ledger.LedgerCommand;
 import io.tallywatch.app.run.CheckCommand;
 import io.tallywatch.app.run.RunCommand;
@@ -38,12 +42,16 @@ final class Cli extends Commands {
   protected List<Callable<Integer>> commands(Console console, Logs logs) {
     return List.of(
         new DemoCommand(console, logs),
+        new InitCommand(console),
         new RunCommand(console, logs),
         new CheckCommand(console),
         new DetectCommand(console),
         new RateCommand(console),
         new ReportCommand(console),
         new CostsCommand(console),
+        new CloseCommand(console),
+        new ImportCommand(console),
+        new CompareCommand(console),
         new LedgerCommand(console));
   }
 

@@ -13,6 +13,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Base64;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.Consumer;
@@ -30,6 +31,7 @@ final class Server implements AutoCloseable {
   private final Path folder;
   private final ProcessBuilder launch;
   private volatile Process process;
+  private volatile String authorization = "";
 
   private Server(Path binary, String address, Arguments arguments) throws IOException {
     url = "http://" + address;
@@ -136,7 +138,15 @@ final class Server implements AutoCloseable {
   }
 
   private String send(HttpRequest.Builder request) {
-    return exchange(http, request).body();
+    return exchange(
+            http,
+            authorization.isEmpty() ? request : request.header("Authorization", authorization))
+        .body();
+  }
+
+  void logIn(String user, String password) {
+    authorization =
+        "Basic " + Base64.getEncoder().encodeToString((user + ":" + password).getBytes(UTF_8));
   }
 
   /** On a connection of its own: the JDK would reuse one that an HTTP/1.0 server has closed. */

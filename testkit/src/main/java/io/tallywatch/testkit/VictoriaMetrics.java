@@ -16,6 +16,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /**
@@ -50,6 +51,15 @@ public final class VictoriaMetrics implements AutoCloseable {
     return startWithDefaults(Stream.concat(forTests, Stream.of(flags)).toArray(String[]::new));
   }
 
+  /** A stock server that asks for a password. This object's own calls give it. */
+  public static VictoriaMetrics startWithPassword(String user, String password) {
+    return startAt(
+        Loopback.freeAddress(),
+        server -> server.logIn(user, password),
+        "-httpAuth.username=" + user,
+        "-httpAuth.password=" + password);
+  }
+
   /** Behaves as a stock server does, but for {@code flags} and smaller caches. */
   public static VictoriaMetrics startWithDefaults(String... flags) {
     return startAt(Loopback.freeAddress(), flags);
@@ -57,11 +67,16 @@ public final class VictoriaMetrics implements AutoCloseable {
 
   /** As {@link #startWithDefaults}, for a client that was told the address beforehand. */
   public static VictoriaMetrics startAt(String listenAddress, String... flags) {
+    return startAt(listenAddress, server -> {}, flags);
+  }
+
+  private static VictoriaMetrics startAt(
+      String listenAddress, Consumer<Server> prepare, String... flags) {
     return new VictoriaMetrics(
         Server.start(
             "victoria-metrics",
             listenAddress,
-            server -> server.get("/-/ready"),
+            prepare.andThen(server -> server.get("/-/ready")),
             (address, folder) -> {
               List<String> all = new ArrayList<>();
               all.add("-httpListenAddr=" + address);

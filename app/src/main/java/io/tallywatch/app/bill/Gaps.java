@@ -14,6 +14,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 
@@ -44,20 +45,28 @@ final class Gaps {
 
   /** Keeps a sum over part of a range from passing for the whole range's. */
   static void warn(Extract extract) {
+    of(extract).shortfalls().forEach(extract.console()::warning);
+  }
+
+  /** What keeps the range from being wholly rated, in words. */
+  static List<String> unrated(Extract extract) {
     Gaps found = of(extract);
-    found.warnOfEdges();
-    if (!found.gaps.isEmpty()) {
-      Gap example = found.gaps.values().iterator().next().get(0);
-      extract
-          .console()
-          .warning(
-              ("the bill of %s is incomplete, first '%s' from %s;"
-                      + " 'tallywatch report --empty' lists what is not rated")
-                  .formatted(
-                      Words.count(found.gaps.size(), "scope"),
-                      example.scope,
-                      RangeFlags.spell(example.time, extract.zone())));
+    return found.ends.isEmpty() ? List.of("nothing in this range is rated") : found.shortfalls();
+  }
+
+  private List<String> shortfalls() {
+    List<String> all = new ArrayList<>(edges().stream().toList());
+    if (!gaps.isEmpty()) {
+      Gap example = gaps.values().iterator().next().get(0);
+      all.add(
+          ("the bill of %s is incomplete, first '%s' from %s;"
+                  + " 'tallywatch report --empty' lists what is not rated")
+              .formatted(
+                  Words.count(gaps.size(), "scope"),
+                  example.scope,
+                  RangeFlags.spell(example.time, extract.zone())));
     }
+    return all;
   }
 
   static void print(Extract extract) {
@@ -74,23 +83,22 @@ final class Gaps {
     Sheet<Gap> sheet = extract.format().open(columns, extract.console().out());
     found.gaps.values().forEach(ofScope -> ofScope.forEach(sheet::add));
     sheet.end();
-    found.warnOfEdges();
+    found.edges().ifPresent(extract.console()::warning);
     if (found.ends.isEmpty()) {
       Holdings.note(extract);
     }
   }
 
-  private void warnOfEdges() {
+  private Optional<String> edges() {
     if (ends.isEmpty()) {
-      return;
+      return Optional.empty();
     }
-    Period rated = new Period(later(first, extract.range().begin()), last());
-    if (!rated.equals(extract.range())) {
-      extract
-          .console()
-          .warning(
-              "of this range, only %s is rated".formatted(RangeFlags.spell(rated, extract.zone())));
-    }
+    return Optional.of(new Period(later(first, extract.range().begin()), last()))
+        .filter(rated -> !rated.equals(extract.range()))
+        .map(
+            rated ->
+                "of this range, only %s is rated"
+                    .formatted(RangeFlags.spell(rated, extract.zone())));
   }
 
   private void take(String scope, List<Period> stretches) {

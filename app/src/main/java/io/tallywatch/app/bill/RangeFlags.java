@@ -11,6 +11,7 @@ import picocli.CommandLine.Option;
 
 /** A range of time, as people type it. */
 final class RangeFlags {
+  static final String MONTH = "(?i)\\d{4}-(0[1-9]|1[0-2])|(this|last)-month";
 
   @Option(
       names = "--from",
@@ -46,7 +47,7 @@ final class RangeFlags {
       if (from != null || to != null) {
         throw Failures.usage("give either --month, or --from and --to");
       }
-      if (!month.strip().matches("(?i)\\d{4}-(0[1-9]|1[0-2])|(this|last)-month")) {
+      if (!month.strip().matches(MONTH)) {
         throw Failures.usage(
             "--month must be such as 2026-06, this-month or last-month, got '%s'".formatted(month));
       }

@@ -55,13 +55,29 @@ public final class EndToEnd implements AutoCloseable {
   }
 
   public static void createRules(ApiClient client) throws IOException {
+    createRules(client, UnaryOperator.identity());
+  }
+
+  /** As release 17 takes them. */
+  public static void createUndatedRules(ApiClient client) throws IOException {
+    createRules(
+        client,
+        text ->
+            text.replace("?force=true", "")
+                .replaceAll(",\"start\":\"[^\"]*\"", "")
+                .replace("/v2/", "/v1/")
+                .replace("{\"enabled\"", "{\"module_id\":\"hashmap\",\"enabled\"")
+                .replace("\"status\":204", "\"status\":302"));
+  }
+
+  private static void createRules(ApiClient client, UnaryOperator<String> edit) throws IOException {
     Map<String, String> saved = new HashMap<>();
     UnaryOperator<String> fill =
         text ->
             Pattern.compile("\\$\\{(\\w+)}")
                 .matcher(text)
                 .replaceAll(name -> saved.getOrDefault(name.group(1), ""));
-    for (JsonNode step : read("steps.json").path("steps")) {
+    for (JsonNode step : ApiClient.parse(edit.apply(read("steps.json").toString())).path("steps")) {
       JsonNode reply =
           client
               .send(
