@@ -360,4 +360,22 @@ class KeystoneIT {
     get(readerToken, "/api/v1/now").is(403);
     get(keystone.adminToken(), "/api/v1/now").is(200);
   }
+
+  @Test
+  void anImportLogsInAsTheServiceAndNeedsAnAdministrator() {
+    Object[] command = {
+      "import",
+      "cloudkitty",
+      "--url",
+      api.url(),
+      "--data-dir",
+      folder.resolve("imported"),
+      folder.resolve("cloudkitty.conf")
+    };
+
+    Outcome refused = InProcess.with(Map.of("OS_TOKEN", readerToken), command);
+
+    assertThat(refused.err()).contains("403", "administrator's token").doesNotContain(readerToken);
+    assertThat(InProcess.run(command).out()).contains("History: 2 scopes");
+  }
 }

@@ -11,6 +11,9 @@ import io.tallywatch.app.cloudkitty.ApiClient;
 import io.tallywatch.app.cloudkitty.EndToEnd;
 import io.tallywatch.ledger.Ledgers;
 import io.tallywatch.rating.Period;
+import io.tallywatch.rating.internal.pricing.Mapping;
+import io.tallywatch.rating.internal.pricing.Rules;
+import io.tallywatch.rating.internal.store.LedgerStore;
 import io.tallywatch.rating.ledger.Grouping;
 import io.tallywatch.rating.ledger.Ledger;
 import io.tallywatch.rating.ledger.Selection;
@@ -28,6 +31,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.DriverManager;
 import java.sql.Statement;
+import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.OffsetDateTime;
@@ -45,8 +49,15 @@ class TakeoverIT {
   private static final Instant BEGIN = Instant.parse(EndToEnd.BEGIN);
   private static final String SCOPE = "db5b5fab8f4d3e27dda1494c73cf256d";
   private static final String HASHMAP = "/v1/rating/module_config/hashmap/";
+  private static final String CREDIT =
+      """
+        {"dataframes": [{"period": {"begin": "2026-06-02T00:00:00Z", "end": "2026-06-02T01:00:00Z"}, "usage":
+          {"<b>=credit": [{"vol": {"unit": "each", "qty": 1}, "rating": {"price": -7}, "metadata": {}, "groupby": {"project_id": "%s"}}]}}]}
+        """
+          .formatted(SCOPE);
 
   @TempDir Path folder;
+  private Map<String, String> june = Map.of();
 
   /** How many periods to wait so that this many are rated, or one more if the hour turns. */
   private static long waitFor(int periods) {
@@ -110,6 +121,7 @@ class TakeoverIT {
         importThroughFailures(real.url(), total(theirs, EndToEnd.RANGE));
         compareBeforeAndAfterAPriceChange(real.url(), ours, conf);
         close(ours, conf);
+        importWhatChangedSince(theirs, real.database());
       }
       assertRetentionChangesNoStatement(conf);
     }
@@ -117,14 +129,19 @@ class TakeoverIT {
 
   /** Release 17 has no call that starts a scope before this month. */
   private static void startInJune(Path database) throws Exception {
+    for (JsonNode scope : EndToEnd.read("expected.json").path("by_scope")) {
+      execute(
+          database,
+          ("INSERT INTO cloudkitty_storage_states (identifier, scope_key, fetcher, collector, last_processed_timestamp, active, scope_activation_toggle_date)"
+                  + " VALUES ('%s', 'project_id', 'source', 'prometheus', '2026-05-31 23:00:00.000000', 1, '2026-05-01 00:00:00.000000')")
+              .formatted(scope.path("scope").asText()));
+    }
+  }
+
+  private static void execute(Path database, String sql) throws Exception {
     try (java.sql.Connection connection = DriverManager.getConnection("jdbc:sqlite:" + database);
         Statement statement = connection.createStatement()) {
-      for (JsonNode scope : EndToEnd.read("expected.json").path("by_scope")) {
-        statement.execute(
-            ("INSERT INTO cloudkitty_storage_states (identifier, scope_key, fetcher, collector, last_processed_timestamp, active, scope_activation_toggle_date)"
-                    + " VALUES ('%s', 'project_id', 'source', 'prometheus', '2026-05-31 23:00:00.000000', 1, '2026-05-01 00:00:00.000000')")
-                .formatted(scope.path("scope").asText()));
-      }
+      statement.execute(sql);
     }
   }
 
@@ -145,7 +162,8 @@ class TakeoverIT {
     Path conf =
         Files.writeString(
             folder.resolve("other.conf"),
-            Files.readString(folder.resolve("cloudkitty.conf")).replaceAll("connection = .*", ""));
+            Files.readString(folder.resolve("cloudkitty.conf"))
+                .replaceAll("(connection|undated_mappings) = .*", ""));
     Path data = folder.resolve("other");
     AtomicInteger pages = new AtomicInteger();
     HttpServer proxy =
@@ -200,6 +218,62 @@ class TakeoverIT {
     }
   }
 
+  private void importWhatChangedSince(ApiClient theirs, Path database) throws Exception {
+    JsonNode service = theirs.send("POST", HASHMAP + "services", "{\"name\": \"twice\"}").is(201);
+    for (int cost : List.of(1, 2)) {
+      theirs
+          .send(
+              "POST",
+              HASHMAP + "mappings",
+              "{\"service_id\": %s, \"type\": \"flat\", \"cost\": \"%d\"}"
+                  .formatted(service.path("service_id"), cost))
+          .is(201);
+    }
+    theirs
+        .send(
+            "POST",
+            "/v1/rating/module_config/pyscripts/scripts",
+            "{\"name\": \"discount\", \"data\": \"pass\"}")
+        .is(201);
+    // In this setup, its own calls for these two do not take effect.
+    execute(database, "REPLACE INTO modules_state (name, state) VALUES ('pyscripts', 1)");
+    execute(
+        database,
+        "UPDATE cloudkitty_storage_states SET active = 0 WHERE identifier = '%s'".formatted(SCOPE));
+    theirs.send("POST", "/v2/dataframes", CREDIT).is(204);
+    Path data = folder.resolve("other");
+    Object[] command = {
+      "import",
+      "cloudkitty",
+      "--url",
+      theirs.url(),
+      "--data-dir",
+      data,
+      folder.resolve("other.conf")
+    };
+
+    Outcome lossy = InProcess.run(command);
+
+    assertThat(lossy.status()).isEqualTo(1);
+    assertThat(lossy.out())
+        .as(lossy.err())
+        .contains(
+            "the script 'discount'", "A mapping for twice already exists", "has points worth -7");
+    try (LedgerStore ledger = LedgerStore.of(Ledgers.open(data.resolve("ledger.db")))) {
+      assertThat(ledger.progress().scopes())
+          .filteredOn(scope -> !scope.active())
+          .map(scope -> scope.id())
+          .containsExactly(SCOPE);
+      assertThat(new Rules(ledger.rules(), Clock.systemUTC(), false).current().all(Mapping.class))
+          .filteredOn(
+              mapping -> mapping.rule().parent().equals(service.path("service_id").asText()))
+          .singleElement()
+          .satisfies(mapping -> assertThat(mapping.rule().cost()).isEqualByComparingTo("2"))
+          .extracting(Mapping::start)
+          .isEqualTo(Instant.EPOCH);
+    }
+  }
+
   private void compareBeforeAndAfterAPriceChange(String url, ApiClient ours, Path conf)
       throws Exception {
     Object[] command = {
@@ -246,8 +320,6 @@ class TakeoverIT {
     return files;
   }
 
-  private Map<String, String> june = Map.of();
-
   private void close(ApiClient ours, Path conf) throws Exception {
     assertThat(Program.run(folder, "close", "2026-06", conf).err())
         .contains("not wholly rated", "--force");
@@ -280,15 +352,7 @@ class TakeoverIT {
         .is(202);
     ours.send("PUT", "/v2/scope", "{\"all_scopes\": true, \"state\": \"2026-06-01T00:00:00Z\"}")
         .is(202);
-    ours.send(
-            "POST",
-            "/v2/dataframes",
-            """
-        {"dataframes": [{"period": {"begin": "2026-06-02T00:00:00Z", "end": "2026-06-02T01:00:00Z"}, "usage":
-          {"<b>=credit": [{"vol": {"unit": "each", "qty": 1}, "rating": {"price": -7}, "groupby": {"project_id": "%s"}}]}}]}
-        """
-                .formatted(SCOPE))
-        .is(204);
+    ours.send("POST", "/v2/dataframes", CREDIT).is(204);
     Eventually.holds(
         () ->
             assertThat(ours.get("/v2/task/reprocesses").is(200).path("results"))

@@ -7,6 +7,7 @@ import io.tallywatch.rating.internal.store.LedgerStore;
 import io.tallywatch.rating.internal.store.Scope;
 import io.tallywatch.rating.ledger.Grouping;
 import io.tallywatch.rating.ledger.Selection;
+import io.tallywatch.rating.ledger.Total;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -45,6 +46,15 @@ final class Reconciliation {
         (reach, ids) -> {
           if (from.isBefore(reach)) {
             compare(server, ledger, new Period(from, reach), ids, found);
+          }
+          for (Total early :
+              ledger.summarize(
+                  Selection.of(reach, FAR).withScopes(ids), List.of(Grouping.Column.SCOPE))) {
+            if (early.unpriced() > 0 && early.price().signum() == 0) {
+              found.add(
+                  "scope '%s' was rated from %s on with no prices; with --accept-losses the import ends, and then 'tallywatch rate --redo' prices that time"
+                      .formatted(early.key().get(0), reach));
+            }
           }
           server
               .totals(new Period(reach, FAR))
