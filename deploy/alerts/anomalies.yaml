@@ -16,27 +16,36 @@ groups:
             1 * last_over_time(anomaly_score[6m30s])
           ) > 0.25
 
-      # Strong: far out for 8 minutes, which is longer than a restart takes.
-      # Lasting: odd for 11 minutes, and not fading.
-      # Widespread: requests, errors or latency are 15% off for 11 minutes, on most of a service.
+      # The share of a service's requests, errors or latency that has been 15% off for 5 minutes.
+      - record: query:anomaly_score:shifted
+        expr: |
+          avg by (job, namespace, service, for) (
+            (
+              count_over_time(series:anomaly_score:weighted{for=~".*(requests|errors|latency).*"}[5m30s]) >= 5
+              and abs(last_over_time(y[6m30s]) - last_over_time(yhat[6m30s])) > 0.15 * abs(last_over_time(yhat[6m30s]))
+            ) > bool 0
+            or 0 * last_over_time(anomaly_score{for=~".*(requests|errors|latency).*"}[6m30s])
+          )
+
+      # Strong: far out for 8 minutes. Lasting: odd for 11. Neither counts while it is fading, as
+      # the wake of a restart does.
+      # Widespread: most of a service is shifted for 10 minutes, as it was not all last week.
       - record: service:anomaly_score:incident
         expr: |
           max by (job, namespace, service) (
             (
-              min_over_time(series:anomaly_score:weighted[7m30s]) > 3
-              and count_over_time(series:anomaly_score:weighted[8m30s]) >= 8
-            ) or (
               last_over_time(series:anomaly_score:weighted[1m30s]) > 1.2
               and last_over_time(series:anomaly_score:weighted[1m30s]) > 0.99 * avg_over_time(series:anomaly_score:weighted[10m30s])
-              and min_over_time(series:anomaly_score:weighted[10m30s]) > 0.8
-              and count_over_time(series:anomaly_score:weighted[11m30s]) >= 11
+              and (
+                min_over_time(series:anomaly_score:weighted[7m30s]) > 3
+                and count_over_time(series:anomaly_score:weighted[8m30s]) >= 8
+                or min_over_time(series:anomaly_score:weighted[10m30s]) > 0.8
+                and count_over_time(series:anomaly_score:weighted[11m30s]) >= 11
+              )
             ) or (
-              count by (job, namespace, service, for) (
-                count_over_time(series:anomaly_score:weighted{for=~".*(requests|errors|latency).*"}[11m30s]) >= 11
-                and abs(last_over_time(y[6m30s]) - last_over_time(yhat[6m30s])) > 0.15 * abs(last_over_time(yhat[6m30s]))
-              ) >= 3
-            ) > 0.6 * count by (job, namespace, service, for) (
-              last_over_time(anomaly_score{for=~".*(requests|errors|latency).*"}[6m30s])
+              min_over_time(query:anomaly_score:shifted[5m30s]) > 0.6
+              and max_over_time(query:anomaly_score:shifted[7d] offset 1h) <= 0.6
+              and count_over_time(query:anomaly_score:shifted[7d] offset 1h) >= 1380
             )
           )
 
@@ -51,11 +60,11 @@ groups:
             )) >= 5
           ) > 0.1 * count(count by (job, namespace, service) (last_over_time(anomaly_score[6m30s])))
 
-      # Both go on for half an hour after the last sign, so that what flickers pages once.
+      # Both go on for an hour after the last sign, so that what flickers pages once.
       - alert: AnomalyIncident
         expr: |
-          max_over_time(service:anomaly_score:incident[30m30s])
-          unless on () max_over_time(fleet:anomaly_score:services[60m30s])
+          max_over_time(service:anomaly_score:incident[60m30s])
+          unless on () max_over_time(fleet:anomaly_score:services[90m30s])
         labels: {severity: page}
         annotations:
           summary: 'Abnormal:{{ range $name, $part := $labels }}{{ if or (eq $name "job") (eq $name "namespace") (eq $name "service") }} {{ $name }}={{ $part }}{{ end }}{{ end }}'
@@ -63,8 +72,8 @@ groups:
 
       - alert: AnomalyAcrossServices
         expr: |
-          max_over_time(fleet:anomaly_score:services[60m30s])
-          and on () max_over_time(service:anomaly_score:incident[30m30s])
+          max_over_time(fleet:anomaly_score:services[90m30s])
+          and on () max_over_time(service:anomaly_score:incident[60m30s])
         labels: {severity: page}
         annotations:
           summary: '{{ $value }} services are abnormal at once'

@@ -47,7 +47,10 @@ class PagingIT {
         scores[at++] = random.nextInt(25) == 0 ? Double.NaN : level;
       }
     }
-    Arrays.fill(scores, 200 * service + 50, 200 * service + 56 + 2 * service, 0.4);
+    // Too early, too short, in time, and a second time.
+    int shift = 1_000 + 130 * service;
+    Arrays.fill(scores, shift, shift + 4 + service, 0.4);
+    Arrays.fill(scores, 2_400, 2_420, service % 3 == 0 ? 0.4 : 0);
     Arrays.fill(scores, 2_600 + service, 2_640, 4);
     return scores;
   }
@@ -56,7 +59,7 @@ class PagingIT {
   void initCountsThePagesThatTheRulesSend() throws Exception {
     Pager pager = new Pager(new TimeRange(BEGIN, BEGIN + (MINUTES - 1) * MINUTE));
     SplittableRandom random = new SplittableRandom(1);
-    try (VictoriaMetrics vm = VictoriaMetrics.start();
+    try (VictoriaMetrics vm = VictoriaMetrics.start(RuleReplay.DEDUPLICATE);
         Sink sink = new ImportSink(vm.url())) {
       Batch batch = new Batch();
       for (int series = 0; series < 80; series++) {
@@ -97,7 +100,7 @@ class PagingIT {
               page ->
                   new Pager.Page(
                       page.begin(), page.job().isEmpty() ? "many services" : "job=" + page.job()))
-          .hasSizeGreaterThan(30)
+          .hasSizeGreaterThan(20)
           .containsExactlyInAnyOrderElementsOf(pager.pages())
           .filteredOn(
               page -> page.time() >= BEGIN + 2_600 * MINUTE && page.about().equals("many services"))

@@ -21,18 +21,22 @@ public final class RuleReplay {
    */
   public record Firing(String job, long begin, long end) {}
 
+  /** The server needs this flag: vmalert evaluates the minute where two requests meet twice. */
+  public static final String DEDUPLICATE = "-dedup.minScrapeInterval=1ms";
+
   private RuleReplay() {}
 
   /** Times are Unix milliseconds, on whole minutes. The result is oldest first. */
   public static List<Firing> run(VictoriaMetrics vm, long from, long to)
       throws IOException, InterruptedException {
+    vm.flush();
     Process vmalert =
         new ProcessBuilder(
                 Server.find("vmalert").toString(),
                 "-rule=" + RULES,
                 "-datasource.url=" + vm.url(),
                 "-datasource.queryStep=1m",
-"-remoteWrite.url=" + vm.url(),
+                "-remoteWrite.url=" + vm.url(),
                 "-remoteWrite.flushInterval=200ms",
                 "-replay.rulesDelay=4s",
                 "-replay.timeFrom=" + Instant.ofEpochMilli(from),

@@ -157,10 +157,11 @@ public final class InitCommand implements Callable<Integer> {
     try (Progress progress = new Progress(console, "replaying")) {
       pager = Rehearsal.run(config, since, progress::set);
     }
-    if (pager.scored().isZero()) {
+    if (pager.scored().toHours() < 3) {
       console
           .out()
-          .println("The server has no history to replay yet. Scores stay 0 for the first 3 hours.");
+          .println(
+              "The server has too little history to replay. Scores stay 0 for the first 3 hours.");
       return;
     }
     List<Pager.Page> pages = pager.pages();

@@ -32,6 +32,8 @@ public final class Pager implements Sink {
   public record Page(long time, String about) {}
 
   private static final long MINUTE = 60_000;
+  private static final int HOUR = 60;
+  private static final int WEEK = 7 * 24 * HOUR;
   private static final int LOOKBACK = 7;
   private static final double WEAK = 0.25;
   private static final int MANY = 5;
@@ -62,10 +64,9 @@ public final class Pager implements Sink {
 
     boolean pages(int now) {
       Map.Entry<Integer, Double> latest = requireNonNull(scores.floorEntry(now));
-      return stays(3, 8, now)
-          || (latest.getValue() > 1.2
-              && latest.getValue() > 0.99 * last(11, now).getAverage()
-              && stays(0.8, 11, now));
+      return latest.getValue() > 1.2
+          && latest.getValue() > 0.99 * last(11, now).getAverage()
+          && (stays(3, 8, now) || stays(0.8, 11, now));
     }
   }
 
@@ -120,7 +121,7 @@ public final class Pager implements Sink {
 
   /** From the first score to the range's end. */
   synchronized Duration scored() {
-    return Duration.ofMinutes(Math.max(0, minutes - 1L - first));
+    return Duration.ofMinutes(Math.max(0, minutes - first));
   }
 
   /** Oldest first. */
@@ -140,15 +141,33 @@ public final class Pager implements Sink {
         if (track.stays(1, 5, now)) {
           odd.computeIfAbsent(service, absent -> new BitSet()).set(now);
         }
-        if (symptom && track.scores.containsKey(now) && track.stays(WEAK, 11, now)) {
-          int count = ++shifted.computeIfAbsent(track.part, absent -> new int[minutes])[now];
-          if (count >= 3 && count > 0.6 * requireNonNull(reporting.get(track.part))[now]) {
-            incidents.computeIfAbsent(service, absent -> new BitSet()).set(now);
-          }
+        if (symptom && track.scores.containsKey(now) && track.stays(WEAK, 5, now)) {
+          shifted.computeIfAbsent(track.part, absent -> new int[minutes])[now]++;
         }
       }
     }
-    return pages(incidents, held(fleet(incidents, odd), 60));
+    shifted.forEach(
+        (part, counts) ->
+            incidents
+                .computeIfAbsent(part.service, absent -> new BitSet())
+                .or(widespread(counts, requireNonNull(reporting.get(part)))));
+    return pages(incidents, held(fleet(incidents, odd), 90));
+  }
+
+  private BitSet widespread(int[] shifted, int[] all) {
+    BitSet most = new BitSet();
+    IntStream.range(0, minutes).filter(now -> shifted[now] > 0.6 * all[now]).forEach(most::set);
+    BitSet found = new BitSet();
+    most.stream()
+        .filter(now -> now > HOUR && most.previousClearBit(now) <= now - 6)
+        .forEach(
+            now -> {
+              int from = Math.max(0, now - HOUR - WEEK + 1);
+              long known =
+                  IntStream.rangeClosed(from, now - HOUR).filter(at -> all[at] > 0).count();
+              found.set(now, most.previousSetBit(now - HOUR) < from && known >= 23 * HOUR);
+            });
+    return found;
   }
 
   private BitSet fleet(Map<String, BitSet> incidents, Map<String, BitSet> odd) {
@@ -175,7 +194,7 @@ public final class Pager implements Sink {
     BitSet any = new BitSet();
     incidents.forEach(
         (service, signs) -> {
-          BitSet firing = held(signs, 30);
+          BitSet firing = held(signs, HOUR);
           any.or(firing);
           firing.andNot(fleet);
           addOnsets(firing, service.isEmpty() ? "series with no job" : service, pages);

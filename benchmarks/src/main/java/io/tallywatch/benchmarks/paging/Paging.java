@@ -41,6 +41,10 @@ public final class Paging {
   private static final long MINUTE = 60_000;
   private static final long MONDAY = Instant.parse("2026-06-01T00:00:00Z").toEpochMilli();
   private static final long WEEK_THREE = MONDAY + 2L * Cloud.WEEK * MINUTE;
+
+  /** The rules need a day of their own history. */
+  private static final long EVE = WEEK_THREE - Cloud.DAY * MINUTE;
+
   private static final Model MODEL = Models.load().create(Models.DEFAULT, Map.of());
   private static final List<String> OUTPUTS = List.of("anomaly_score", "y", "yhat");
 
@@ -50,6 +54,7 @@ public final class Paging {
   public static void main(String[] args) throws Exception {
     try (VictoriaMetrics vm =
             VictoriaMetrics.start(
+                RuleReplay.DEDUPLICATE,
                 "-memory.allowedBytes=6GB",
                 "-search.maxQueryDuration=10m",
                 "-search.maxSamplesPerQuery=0");
@@ -70,7 +75,8 @@ public final class Paging {
     IntStream.range(0, services)
         .parallel()
         .forEach(service -> scoreService(seed, service, incidents, sink));
-    List<Firing> pages = RuleReplay.run(vm, WEEK_THREE, WEEK_THREE + Cloud.WEEK * MINUTE);
+    List<Firing> pages = RuleReplay.run(vm, EVE, WEEK_THREE + Cloud.WEEK * MINUTE);
+    pages.removeIf(page -> page.begin() < WEEK_THREE);
     System.out.printf(
         "seed %d, %,d series%n", seed, services * Cloud.INSTANCES * Signal.values().length);
     for (Incident incident : incidents) {
@@ -127,7 +133,7 @@ public final class Paging {
         IntStream.range(0, values.length)
             .filter(t -> !Double.isNaN(values[t]))
             .forEach(t -> series.add(MONDAY + t * MINUTE, values[t]));
-        score(series, signal.policy(), WEEK_THREE, batch);
+        score(series, signal.policy(), EVE, batch);
       }
       sink.write(batch);
       batch.clear();
@@ -166,7 +172,7 @@ public final class Paging {
     double weeks = 0;
     for (Map.Entry<String, JsonNode> file :
         new ObjectMapper().readTree(folder.resolve("windows.json").toFile()).properties()) {
-      Series series = new Series(Labels.of("for", "kpi", "job", file.getKey()));
+      Series series = new Series(Labels.of("for", "requests", "job", file.getKey()));
       List<String[]> rows;
       try (BufferedReader in =
           new BufferedReader(
