@@ -109,10 +109,16 @@ public final class InitCommand implements Callable<Integer> {
         new ConfigLoader(console.environment(), Models.load())
             .load(ConfigFiles.read(List.of(out.resolve(StarterFolder.CONFIG))));
     describe(queries, config, names);
-    if (since.toMinutes() > 0) {
-      rehearse(config);
+    try {
+      if (since.toMinutes() > 0) {
+        rehearse(config);
+      }
+    } catch (TallywatchException e) {
+      console.error("the files are written, but the replay failed: " + e.getMessage());
+      return Failures.FAILED;
+    } finally {
+      advise(target == null);
     }
-    advise(target == null);
     return 0;
   }
 
