@@ -44,6 +44,9 @@ class LauncherIT {
       Files.createDirectories(project.resolve(module + "/src/main"));
       Files.createFile(project.resolve(module + "/pom.xml"));
     }
+    for (String shipped : List.of("alerts", "alertmanager", "dashboards")) {
+      Files.createDirectories(project.resolve("deploy/" + shipped));
+    }
     Files.copy(
         Shared.projectRoot().resolve("tallywatch"),
         project.resolve("tallywatch"),

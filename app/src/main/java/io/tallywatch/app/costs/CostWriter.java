@@ -47,8 +47,8 @@ public final class CostWriter implements AutoCloseable {
   private final Supplier<Optional<Target>> target;
   private final String holder = UUID.randomUUID().toString();
   private final CountDownLatch stopped = new CountDownLatch(1);
-  private final Thread thread = new Thread(this::run, "tallywatch costs");
   private final CostSeries latest = new CostSeries();
+  private volatile @Nullable Thread thread;
   private @Nullable Review review;
   private Instant gaugesDue = Instant.EPOCH;
   private Instant reviewDue = Instant.EPOCH;
@@ -57,21 +57,31 @@ public final class CostWriter implements AutoCloseable {
   /** {@code target} is asked for each round, since a reload may change it. */
   public CostWriter(Supplier<Optional<Target>> target) {
     this.target = target;
-    thread.setDaemon(true);
   }
 
-  /** Does nothing if it runs already. */
+  /** Runs for as long as there is a target. Does nothing if it runs already. */
   public synchronized void start() {
-    if (thread.getState() == Thread.State.NEW) {
-      thread.start();
+    if (thread == null) {
+      Thread writer = new Thread(this::run, "tallywatch costs");
+      writer.setDaemon(true);
+      thread = writer;
+      writer.start();
     }
+  }
+
+  private synchronized boolean goesOn() {
+    if (target.get().isEmpty()) {
+      thread = null;
+    }
+    return thread != null;
   }
 
   private void run() {
     boolean failing = false;
     try {
-      while (!stopped.await(
-          (failing ? GAUGES_EVERY.dividedBy(4) : GLANCE).toMillis(), TimeUnit.MILLISECONDS)) {
+      while (goesOn()
+          && !stopped.await(
+              (failing ? GAUGES_EVERY.dividedBy(4) : GLANCE).toMillis(), TimeUnit.MILLISECONDS)) {
         try {
           target.get().ifPresent(this::round);
           failing = false;
@@ -193,14 +203,15 @@ public final class CostWriter implements AutoCloseable {
   @Override
   public void close() {
     stop();
-    if (thread.getState() != Thread.State.NEW) {
+    Thread writer = thread;
+    if (writer != null) {
       try {
-        thread.join(GLANCE.toMillis());
+        writer.join(GLANCE.toMillis());
       } catch (InterruptedException e) {
         Thread.currentThread().interrupt();
       }
-      if (thread.isAlive()) {
-        thread.interrupt();
+      if (writer.isAlive()) {
+        writer.interrupt();
       } else {
         target.get().ifPresent(to -> hold(to.costs, Duration.ZERO));
       }
