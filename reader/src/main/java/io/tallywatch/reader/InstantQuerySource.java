@@ -7,7 +7,6 @@ import io.tallywatch.core.VectorSource;
 import io.tallywatch.core.internal.Endpoint;
 import io.tallywatch.reader.internal.InstantQuery;
 import java.time.Instant;
-import java.util.Map;
 import java.util.function.BiConsumer;
 
 /**
@@ -35,7 +34,7 @@ public final class InstantQuerySource implements VectorSource {
 
   @Override
   public void query(String expression, Instant time, BiConsumer<Labels, String> receiver) {
-    InstantQuery.ask(endpoint, Map.of(), reply -> {}, expression, time, receiver);
+    InstantQuery.ask(endpoint, expression, time, receiver);
   }
 
   @Override

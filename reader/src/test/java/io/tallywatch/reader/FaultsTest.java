@@ -144,6 +144,7 @@ class FaultsTest {
   @CsvSource({
     "422, the response contains more than -search.maxResponseSeries=10 time series",
     "503, query timed out in expression evaluation",
+    "422, too big time range selected; it cannot exceed -search.maxQueryTimeRange=24h0m0s",
     "504, gateway"
   })
   void halvesAndRemembersTheSizeThatWorked(int status, String error) {
@@ -294,6 +295,18 @@ class FaultsTest {
         .hasMessageContaining("may not be whole (remote read failed)");
     assertThatThrownBy(() -> Piece.read(source, QUERY, new TimeRange(tomorrow, tomorrow)))
         .hasMessageContaining("has no final points");
+    assertThat(queries).hasSize(1);
+  }
+
+  @Test
+  void aRangeBeforeTheRetentionIsNotAskedForAgain() {
+    replies.add(
+        reply(
+            503,
+            "is outside the allowed -retentionPeriod=1 according to -denyQueriesOutsideRetention"));
+
+    assertThatThrownBy(() -> Piece.read(source, QUERY, RANGE))
+        .hasMessageContaining("shorten fit_window");
     assertThat(queries).hasSize(1);
   }
 }

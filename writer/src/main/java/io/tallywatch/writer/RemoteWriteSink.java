@@ -3,6 +3,7 @@ package io.tallywatch.writer;
 import io.tallywatch.core.Batch;
 import io.tallywatch.core.Connection;
 import io.tallywatch.core.ErrorKind;
+import io.tallywatch.core.Labels;
 import io.tallywatch.core.Sink;
 import io.tallywatch.core.TallywatchException;
 import io.tallywatch.core.internal.Endpoint;
@@ -13,11 +14,13 @@ import java.io.IOException;
 import java.lang.System.Logger.Level;
 import java.nio.ByteBuffer;
 import java.util.Objects;
+import java.util.concurrent.atomic.AtomicBoolean;
 import okhttp3.HttpUrl;
 import okhttp3.MediaType;
 import okhttp3.Request;
 import okhttp3.RequestBody;
 import okio.BufferedSink;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Writes by Prometheus remote write 1.0, which VictoriaMetrics takes too. Thread-safe.
@@ -35,6 +38,7 @@ public final class RemoteWriteSink implements Sink {
   private static final MediaType PROTOBUF = MediaType.get("application/x-protobuf");
 
   private final Pool<RemoteWriteEncoder> encoders = new Pool<>(RemoteWriteEncoder::new);
+  private final AtomicBoolean warned = new AtomicBoolean();
   private final Endpoint endpoint;
   private final HttpUrl url;
   private final int retries;
@@ -56,7 +60,21 @@ public final class RemoteWriteSink implements Sink {
   @Override
   public void write(Batch batch) {
     encoders.lend(
-        encoder -> new Delivery(batch, encoder, this::send).run(System.currentTimeMillis()));
+        encoder -> {
+          new Delivery(batch, encoder, this::send).run(System.currentTimeMillis());
+          warnOnce(encoder.oddName());
+        });
+  }
+
+  /** Renaming the label would harm the servers that take it. */
+  private void warnOnce(@Nullable String oddName) {
+    if (oddName != null && !warned.getAndSet(true)) {
+      System.getLogger("tallywatch.writer")
+          .log(
+              Level.WARNING,
+              "if %s is Prometheus 2, it drops series with a label such as %s and says nothing; rename the label in the query"
+                  .formatted(endpoint, Labels.of(oddName, "...")));
+    }
   }
 
   private Verdict send(ByteBuffer body) {

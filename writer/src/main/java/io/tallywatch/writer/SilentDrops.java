@@ -1,6 +1,7 @@
 package io.tallywatch.writer;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import io.tallywatch.core.Batch;
 import io.tallywatch.core.PointsRefusedException;
@@ -10,6 +11,7 @@ import io.tallywatch.core.internal.Endpoint;
 import java.lang.System.Logger.Level;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -17,6 +19,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import okhttp3.Request;
 
 /**
@@ -34,13 +37,15 @@ final class SilentDrops {
   private static final String LABELS = "maxLabelsPerTimeseries";
   private static final String LENGTH = "maxLabelValueLen";
   private static final String RETENTION = "retentionPeriod";
+  private static final String BACKFILL = "maxBackfillAge";
+  private static final String FUTURE = "futureRetention";
 
   // The lowest defaults among the server's versions.
   private static final int USUAL_LABELS = 30;
   private static final int USUAL_LENGTH = 4096;
 
   private static final Pattern FLAG =
-      Pattern.compile("(?m)^flag\\{name=\"(\\w+)\", ?value=\"(\\d+(?:\\.\\d+)?)([hdwMy]?)\"");
+      Pattern.compile("(?m)^flag\\{name=\"(\\w+)\", ?value=\"(\\d+(?:\\.\\d+)?)([shdwMy]?)\"");
 
   private record Flag(double number, String unit, String text) {}
 
@@ -57,7 +62,10 @@ final class SilentDrops {
     TimeRange span = Batches.span(batch);
     long now = System.currentTimeMillis();
     if (!asked
-        && (span.from() < now - DAY || mostLabels > USUAL_LABELS || longestValue > USUAL_LENGTH)) {
+        && (span.from() < now - DAY
+            || span.to() > now + DAY
+            || mostLabels > USUAL_LABELS
+            || longestValue > USUAL_LENGTH)) {
       asked = true;
       readFlags();
     }
@@ -69,18 +77,25 @@ final class SilentDrops {
   private void checkTimes(Batch batch, TimeRange span, long now) {
     List<String> reasons = new ArrayList<>();
     long refused = 0;
-    Flag retention = flags.get(RETENTION);
+    // An age of 0 stands for the retention.
+    String shortest =
+        Stream.of(RETENTION, BACKFILL)
+            .filter(name -> flags.containsKey(name) && flags.get(name).number() > 0)
+            .min(Comparator.comparingLong(name -> millis(requireNonNull(flags.get(name)))))
+            .orElse(RETENTION);
+    Flag retention = flags.get(shortest);
     if (retention != null && span.from() < now - millis(retention)) {
       refused += Batches.count(batch, new TimeRange(span.from(), now - millis(retention) - 1));
       reasons.add(
-          "older than its -retentionPeriod=%s, and was sent some from %s; raise that flag, or score a later range"
-              .formatted(retention.text(), Instant.ofEpochMilli(span.from())));
+          "older than its -%s=%s, and was sent some from %s; raise that flag, or score a later range"
+              .formatted(shortest, retention.text(), Instant.ofEpochMilli(span.from())));
     }
-    if (span.to() > now + 2 * DAY) {
-      refused += Batches.count(batch, new TimeRange(now + 2 * DAY + 1, span.to()));
+    Flag future = flags.getOrDefault(FUTURE, new Flag(2, "d", "2 days"));
+    if (span.to() > now + millis(future)) {
+      refused += Batches.count(batch, new TimeRange(now + millis(future) + 1, span.to()));
       reasons.add(
-          "over 2 days ahead, and was sent some for %s; check the input's times"
-              .formatted(Instant.ofEpochMilli(span.to())));
+          "over %s ahead, and was sent some for %s; check the input's times"
+              .formatted(future.text(), Instant.ofEpochMilli(span.to())));
     }
     if (refused > 0) {
       throw new PointsRefusedException(
@@ -126,6 +141,7 @@ final class SilentDrops {
   private static long millis(Flag period) {
     double days =
         switch (period.unit()) {
+          case "s" -> 1 / 86_400.0;
           case "h" -> 1 / 24.0;
           case "d" -> 1;
           case "w" -> 7;

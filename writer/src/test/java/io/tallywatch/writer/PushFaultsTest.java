@@ -16,6 +16,7 @@ import io.tallywatch.core.Sink;
 import io.tallywatch.core.TallywatchException;
 import java.io.IOException;
 import java.net.InetAddress;
+import java.util.List;
 import mockwebserver3.MockResponse;
 import mockwebserver3.MockWebServer;
 import mockwebserver3.QueueDispatcher;
@@ -126,6 +127,43 @@ class PushFaultsTest {
         .isInstanceOfSatisfying(
             PointsRefusedException.class, e -> assertThat(e.points()).isEqualTo(100_000));
     assertThat(server.getRequestCount()).isBetween(2, 2 + 3 * Delivery.STAGE_REQUESTS);
+  }
+
+  @Test
+  void aLabelNameThatPrometheus2DropsGetsOneWarning() {
+    try (Sink sink = new RemoteWriteSink(PushSettings.of(connection))) {
+      List<String> warnings =
+          Warnings.during(
+              () -> {
+                for (String name : List.of("_Zone9", "k8s.pod", "k8s.node")) {
+                  sink.write(batch("m", Labels.of(name, "a.b"), 1, 1));
+                }
+              });
+
+      assertThat(warnings).singleElement().asString().contains("k8s.pod");
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "3d, 2d, -4, maxBackfillAge=3d",
+    "0, 2d, -40, retentionPeriod=1",
+    "0, 5d, 6, 5d ahead"
+  })
+  void newerServersLimitsOnTimesAreHeeded(String age, String future, int days, String words) {
+    String flags =
+        """
+        flag{name="retentionPeriod", value="1", is_set="false"} 1
+        flag{name="maxBackfillAge", value="%s", is_set="true"} 1
+        flag{name="futureRetention", value="%s", is_set="true"} 1
+        """;
+    replies.enqueue(reply(204, ""));
+    replies.enqueue(reply(200, flags.formatted(age, future)));
+    Batch outside = batch("m", Labels.EMPTY, minutesAgo(-days * 1_440), 1);
+
+    assertThatThrownBy(() -> write("import", PushSettings.of(connection), outside))
+        .isInstanceOf(PointsRefusedException.class)
+        .hasMessageContaining(words);
   }
 
   private static void write(String api, PushSettings settings, Batch batch) {

@@ -52,8 +52,7 @@ public final class AetosSource implements VectorSource {
     Endpoint aetos = open(keystone.endpoint(SERVICE, facing, region));
     session.withToken(
         token -> {
-          Map<String, String> headers = Map.of(KeystoneSession.TOKEN_HEADER, token);
-          InstantQuery.ask(aetos, headers, session::requireAccepted, expression, time, receiver);
+          InstantQuery.askAetos(aetos, token, session::requireAccepted, expression, time, receiver);
           return true;
         });
   }

@@ -12,15 +12,19 @@ public final class Forms {
   private Forms() {}
 
   public static Request.Builder request(HttpUrl url, FormBody form, boolean gzip) {
-    HttpUrl.Builder withForm = url.newBuilder();
-    for (int i = 0; i < form.size(); i++) {
-      withForm.addQueryParameter(form.name(i), form.value(i));
-    }
-    HttpUrl get = withForm.build();
+    HttpUrl get = inUrl(url, form);
     Request.Builder request =
         get.toString().length() <= MAX_GET_CHARS
             ? new Request.Builder().url(get)
             : new Request.Builder().url(url).post(form);
     return request.header("Accept-Encoding", gzip ? "gzip" : "identity");
+  }
+
+  static HttpUrl inUrl(HttpUrl url, FormBody form) {
+    HttpUrl.Builder withForm = url.newBuilder();
+    for (int i = 0; i < form.size(); i++) {
+      withForm.addQueryParameter(form.name(i), form.value(i));
+    }
+    return withForm.build();
   }
 }

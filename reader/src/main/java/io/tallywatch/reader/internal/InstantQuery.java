@@ -9,7 +9,6 @@ import io.tallywatch.core.internal.Urls;
 import java.io.IOException;
 import java.net.SocketTimeoutException;
 import java.time.Instant;
-import java.util.Map;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import okhttp3.FormBody;
@@ -18,6 +17,7 @@ import okhttp3.Request;
 /** One instant query, from the request to the last series of a whole reply. */
 public final class InstantQuery {
   private static final int RETRIES = 2;
+  private static final String PATH = "/api/v1/query";
 
   private final Consumer<Reply> firstLook;
   private final BiConsumer<Labels, String> receiver;
@@ -32,30 +32,46 @@ public final class InstantQuery {
   /**
    * Keeps the promises of {@link io.tallywatch.core.VectorSource#query}. A query that the server
    * finds too large or too slow fails as {@code LIMIT_EXCEEDED}.
-   *
-   * @param firstLook sees each reply before it is read, and may throw
    */
   public static void ask(
-      Endpoint endpoint,
-      Map<String, String> headers,
-      Consumer<Reply> firstLook,
-      String expression,
-      Instant time,
-      BiConsumer<Labels, String> receiver) {
+      Endpoint endpoint, String expression, Instant time, BiConsumer<Labels, String> receiver) {
     FormBody form =
-        new FormBody.Builder()
-            .add("query", expression)
-            .add("time", time.toString().replace("Z", "+00:00"))
+        form(expression, time)
             // Otherwise VictoriaMetrics moves a recent time back by its latency offset.
             .add("nocache", "1")
             .add("latency_offset", "1ms")
             .add("deny_partial_response", "1")
             .build();
     Urls urls = endpoint.urls();
-    Request.Builder request =
-        Forms.request(urls.select("/api/v1/query", null), form, !urls.isLoopback());
-    headers.forEach(request::header);
-    new InstantQuery(firstLook, receiver).send(endpoint, request.build());
+    Request request = Forms.request(urls.select(PATH, null), form, !urls.isLoopback()).build();
+    new InstantQuery(reply -> {}, receiver).send(endpoint, request);
+  }
+
+  /**
+   * As {@link #ask}, of Aetos, which takes no POST and refuses any parameter that it does not know.
+   *
+   * @param firstLook sees each reply before it is read, and may throw
+   */
+  static void askAetos(
+      Endpoint endpoint,
+      String token,
+      Consumer<Reply> firstLook,
+      String expression,
+      Instant time,
+      BiConsumer<Labels, String> receiver) {
+    Request request =
+        new Request.Builder()
+            .url(Forms.inUrl(endpoint.urls().select(PATH, null), form(expression, time).build()))
+            .header(KeystoneSession.TOKEN_HEADER, token)
+            .header("Accept-Encoding", "gzip")
+            .build();
+    new InstantQuery(firstLook, receiver).send(endpoint, request);
+  }
+
+  private static FormBody.Builder form(String expression, Instant time) {
+    return new FormBody.Builder()
+        .add("query", expression)
+        .add("time", time.toString().replace("Z", "+00:00"));
   }
 
   private void send(Endpoint endpoint, Request request) {

@@ -91,7 +91,8 @@ public final class KeystoneClient implements AutoCloseable {
   private Set<String> listProjects(boolean skipDisabled) {
     Set<String> ids = new TreeSet<>();
     Set<HttpUrl> pages = new HashSet<>();
-    HttpUrl url = session.url("/projects");
+    // With no limit, newer releases stop at their max_db_limit. Older ones ignore it.
+    HttpUrl url = session.url("/projects").newBuilder().addQueryParameter("limit", "500").build();
     while (pages.add(url) && pages.size() <= MAX_PAGES) {
       Optional<JsonNode> found = session.find(new Request.Builder().url(url));
       if (found.isEmpty()) {

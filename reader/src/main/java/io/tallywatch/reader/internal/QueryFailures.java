@@ -17,7 +17,7 @@ public final class QueryFailures {
           "too many points|exceeded maximum resolution|too many samples|not enough memory"
               + "|timeseries exceeds|query time range exceeds the limit"
               + "|requires more than \\d+MB of memory"
-              + "|-search\\.max(SamplesPer|ResponseSeries|UniqueTimeseries|MemoryPerQuery)");
+              + "|-search\\.max(SamplesPer|ResponseSeries|UniqueTimeseries|MemoryPerQuery|QueryTimeRange)");
   private static final Pattern TIME_OUT =
       Pattern.compile("timeout exceeded|deadline exceeded|query timed out|couldn't be executed in");
 
@@ -46,6 +46,13 @@ public final class QueryFailures {
             : reply.failure(words);
     if (plain.kind() != ErrorKind.BAD_QUERY && plain.kind() != ErrorKind.UNAVAILABLE) {
       return plain;
+    }
+    // Its status is 503, but no retry helps.
+    if (words.contains("-denyQueriesOutsideRetention")) {
+      return new TallywatchException(
+          ErrorKind.BAD_QUERY,
+          "%s refuses times before its retention (%s); shorten fit_window, or read a later range"
+              .formatted(reply.url(), reply.quote(words)));
     }
     if (LIMIT.matcher(words).find()) {
       return new TooMuch(

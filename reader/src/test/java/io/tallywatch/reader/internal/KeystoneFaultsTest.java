@@ -151,7 +151,8 @@ class KeystoneFaultsTest {
 
     assertThat(client.projects(false, false)).containsExactly("a", "b");
     assertThat(asked)
-        .containsExactly("own-1 /identity/v3/projects", "own-1 /identity/v3/projects?marker=a");
+        .containsExactly(
+            "own-1 /identity/v3/projects?limit=500", "own-1 /identity/v3/projects?marker=a");
   }
 
   @ParameterizedTest
@@ -196,7 +197,8 @@ class KeystoneFaultsTest {
     List<String> values = new ArrayList<>();
     try (VectorSource aetos = new AetosSource(settings, "public", null, Duration.ofSeconds(30))) {
       assertThat(server.getRequestCount()).isZero();
-      Runnable query = () -> aetos.query("up", now, (labels, value) -> values.add(value));
+      Runnable query =
+          () -> aetos.query("up".repeat(1_500), now, (labels, value) -> values.add(value));
       reply(401, "");
       reply(
           200,
@@ -210,7 +212,7 @@ class KeystoneFaultsTest {
     }
 
     assertThat(values).containsExactly("7");
-    assertThat(asked.get(0)).startsWith("own-1 /aetos/api/v1/query");
+    assertThat(asked.get(0)).matches("own-1 /aetos/api/v1/query\\?query=[up]{3000}&time=[^&]+");
     assertThat(asked.get(1)).startsWith("own-2 /aetos/api/v1/query");
     assertThat(logins).hasValue(2);
   }

@@ -43,6 +43,7 @@ public final class RemoteWriteEncoder {
   private final Map<String, byte[]> nameLabels = new HashMap<>();
   private @Nullable Labels encodedLabels;
   private int placeOfName;
+  private @Nullable String oddName;
 
   /** Begins another request. */
   public void clear() {
@@ -108,6 +109,9 @@ public final class RemoteWriteEncoder {
     for (int name = 0; name < length; ) {
       int nameEnd = end(raw, name);
       int valueEnd = end(raw, nameEnd + 1);
+      if (oddName == null && !isClassic(raw, name, nameEnd)) {
+        oddName = new String(raw, name, nameEnd - name, UTF_8);
+      }
       addLabel(labels, raw, name, nameEnd, raw, nameEnd + 1, valueEnd);
       if (Arrays.compareUnsigned(raw, name, nameEnd, NAME, 0, NAME.length) < 0) {
         placeOfName = labels.size;
@@ -115,6 +119,22 @@ public final class RemoteWriteEncoder {
       name = valueEnd + 1;
     }
     encodedLabels = source;
+  }
+
+  /** The first label name so far that Prometheus 2 does not allow. */
+  public @Nullable String oddName() {
+    return oddName;
+  }
+
+  private static boolean isClassic(byte[] raw, int from, int to) {
+    for (int i = from; i < to; i++) {
+      int letter = raw[i] | 0x20;
+      boolean digit = i > from && raw[i] >= '0' && raw[i] <= '9';
+      if (!digit && raw[i] != '_' && (letter < 'a' || letter > 'z')) {
+        return false;
+      }
+    }
+    return true;
   }
 
   private static int end(byte[] raw, int at) {
