@@ -1,5 +1,6 @@
 package io.tallywatch.config;
 
+import io.tallywatch.core.internal.Internal;
 import io.tallywatch.reader.keystone.KeystoneSettings;
 import java.time.Duration;
 import java.util.Map;
@@ -13,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param tokenCacheTime how long a checked token is trusted; zero checks it each time
  * @param policy the rules that {@code policy.yaml} overrides, by name
  */
+@Internal
 public record AccessSettings(
     Strategy strategy,
     @Nullable KeystoneSettings keystone,

@@ -1,5 +1,6 @@
 package io.tallywatch.config;
 
+import io.tallywatch.core.internal.Internal;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -11,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param certificates none for plain HTTP; the first is for clients that ask for no other's name
  * @param timeout how long a request may wait for its reply to begin; null for no limit
  */
+@Internal
 public record ApiSettings(List<Certificate> certificates, @Nullable Duration timeout) {
   static final ApiSettings PLAIN = new ApiSettings(List.of(), null);
 

@@ -2,6 +2,7 @@ package io.tallywatch.config;
 
 import io.tallywatch.core.Sink;
 import io.tallywatch.core.Source;
+import io.tallywatch.core.internal.Internal;
 import io.tallywatch.engine.Engine;
 import io.tallywatch.engine.MetricFormat;
 import io.tallywatch.engine.SeriesShard;
@@ -89,11 +90,13 @@ public final class Config {
    * The rating that a service on this shard is to do. Shards above 0 have none unless they share a
    * database server, since each would keep a ledger of its own.
    */
+  @Internal
   public Optional<RatingSettings> shardRating() {
     return ratesHere ? rating() : Optional.empty();
   }
 
   /** The shard that the environment names; {@link #watches} and {@link #reader} are its share. */
+  @Internal
   public Shard shard() {
     return shard;
   }
@@ -114,6 +117,7 @@ public final class Config {
   }
 
   /** Each option of {@code cloudkitty.conf} that is not applied; warnings and notes say why. */
+  @Internal
   public List<Ini.Option> unusedOptions() {
     return unusedOptions;
   }
@@ -130,6 +134,7 @@ public final class Config {
     return metricFormat;
   }
 
+  @Internal
   public ServerSettings server() {
     return server;
   }
@@ -138,24 +143,29 @@ public final class Config {
    * Levels by logger name, such as {@code tallywatch.reader.vm}. Each holds for the loggers below
    * it too; {@code tallywatch} stands for all.
    */
+  @Internal
   public Map<String, Level> loggerLevels() {
     return settings.loggerLevels();
   }
 
+  @Internal
   public UiSettings ui() {
     return ui;
   }
 
+  @Internal
   public MonitoringSettings monitoring() {
     return monitoring;
   }
 
   /** Whether {@code restore_state} is set to true. */
+  @Internal
   public boolean restoreState() {
     return Boolean.TRUE.equals(settings.restoreState());
   }
 
   /** Whether {@code restore_state} is set to false, which is more than not being set. */
+  @Internal
   public boolean discardsState() {
     return Boolean.FALSE.equals(settings.restoreState());
   }

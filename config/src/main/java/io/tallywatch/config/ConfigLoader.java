@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.tallywatch.core.ErrorKind;
 import io.tallywatch.core.TallywatchException;
+import io.tallywatch.core.internal.Internal;
 import io.tallywatch.engine.Watch;
 import io.tallywatch.models.Models;
 import io.tallywatch.models.internal.Spelling;
@@ -77,6 +78,7 @@ public final class ConfigLoader {
    * A loader that checks a config for a process which has plugins that this one lacks. A model of
    * an unknown class is taken on trust, and gives no watch.
    */
+  @Internal
   public ConfigLoader withAbsentPlugins() {
     return new ConfigLoader(environment, models, namedFiles.reader(), true, limits);
   }

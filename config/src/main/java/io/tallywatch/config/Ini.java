@@ -1,5 +1,6 @@
 package io.tallywatch.config;
 
+import io.tallywatch.core.internal.Internal;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -15,6 +16,7 @@ import java.util.regex.Pattern;
  * Optional<String> database = Ini.of(List.of(base, overrides)).get("database", "connection");
  * }</pre>
  */
+@Internal
 public final class Ini {
   /** What the syntax would take for a line's end, a margin, a quote, an escape or a comment. */
   private static final Pattern SPECIAL =

@@ -1,5 +1,6 @@
 package io.tallywatch.config;
 
+import io.tallywatch.core.internal.Internal;
 import io.tallywatch.models.internal.Scalars;
 import java.time.DateTimeException;
 import java.time.Instant;
@@ -19,6 +20,7 @@ import java.util.regex.Pattern;
  * Instants.parse("1746666000.5");
  * }</pre>
  */
+@Internal
 public final class Instants {
   private static final Pattern ISO =
       Pattern.compile(

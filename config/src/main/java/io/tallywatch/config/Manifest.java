@@ -1,6 +1,7 @@
 package io.tallywatch.config;
 
 import io.tallywatch.core.TallywatchException;
+import io.tallywatch.core.internal.Internal;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -19,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param place the file and line where it starts
  * @param content maps, lists, strings, numbers, booleans and nulls
  */
+@Internal
 public record Manifest(String place, Map<String, @Nullable Object> content) {
   private static final Pattern RESOURCE =
       Pattern.compile(

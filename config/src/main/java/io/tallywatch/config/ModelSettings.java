@@ -1,6 +1,7 @@
 package io.tallywatch.config;
 
 import io.tallywatch.core.TallywatchException;
+import io.tallywatch.core.internal.Internal;
 import io.tallywatch.models.Model;
 import io.tallywatch.models.Models;
 import io.tallywatch.models.Policy;
@@ -20,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param name the model's class as the user gave it, or the default
  * @param zone the civil time of calendar features, from the key {@code tz}
  */
+@Internal
 public record ModelSettings(
     String name,
     Model model,

@@ -1,6 +1,7 @@
 package io.tallywatch.config;
 
 import io.tallywatch.core.Connection;
+import io.tallywatch.core.internal.Internal;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -11,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param pull the same as {@link ServerSettings#pull}
  */
+@Internal
 public record MonitoringSettings(
     ServerSettings.@Nullable Address pull, @Nullable Push push, List<OtlpSettings> otlp) {
   public MonitoringSettings {

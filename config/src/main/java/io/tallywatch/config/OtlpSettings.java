@@ -1,6 +1,7 @@
 package io.tallywatch.config;
 
 import io.tallywatch.core.Connection;
+import io.tallywatch.core.internal.Internal;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -15,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param tokenFile holds a bearer token. Loading the config does not open it
  * @param resourceAttributes for what this exporter sends, and no other
  */
+@Internal
 public record OtlpSettings(
     String name,
     Protocol protocol,

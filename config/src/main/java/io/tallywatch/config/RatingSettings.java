@@ -5,6 +5,7 @@ import io.tallywatch.core.Connection;
 import io.tallywatch.core.ErrorKind;
 import io.tallywatch.core.TallywatchException;
 import io.tallywatch.core.VectorSource;
+import io.tallywatch.core.internal.Internal;
 import io.tallywatch.engine.Tally;
 import io.tallywatch.rating.Meter;
 import io.tallywatch.rating.PriceList;
@@ -71,10 +72,12 @@ public final class RatingSettings {
   }
 
   /** Where the list of scopes comes from, as a scope's state records it. */
+  @Internal
   public String fetcherName() {
     return job.fetcher == null ? "meters" : job.fetcher.name();
   }
 
+  @Internal
   public String collectorName() {
     return job.collectorName;
   }
@@ -85,6 +88,7 @@ public final class RatingSettings {
   }
 
   /** Whether a hashmap mapping that is posted with no start prices the past too. */
+  @Internal
   public boolean undatedMappings() {
     return job.undatedMappings;
   }
@@ -95,19 +99,23 @@ public final class RatingSettings {
   }
 
   /** {@code metrics.yml} as JSON, with an entry for each of the other meters. */
+  @Internal
   public String metricsJson() {
     return new ObjectMapper().valueToTree(Map.of("metrics", job.metrics)).toString();
   }
 
   /** The port that {@code cloudkitty.conf} gives the API; null without such a file. */
+  @Internal
   public @Nullable Integer apiPort() {
     return job.apiPort;
   }
 
+  @Internal
   public ApiSettings api() {
     return job.api;
   }
 
+  @Internal
   public Role role() {
     return job.role;
   }
@@ -128,6 +136,7 @@ public final class RatingSettings {
   }
 
   /** Whether costs go to the config's writer. */
+  @Internal
   public boolean writesCosts() {
     return job.writesCosts;
   }
@@ -142,10 +151,12 @@ public final class RatingSettings {
    *
    * @throws TallywatchException of kind {@code BAD_CONFIG} if it is wrong
    */
+  @Internal
   public PriceList readPrices(ConfigFile file, Consumer<ConfigWarning> warnings) {
     return PriceSection.readOther(file, job, warnings);
   }
 
+  @Internal
   public AccessSettings access() {
     return job.access;
   }

@@ -1,5 +1,6 @@
 package io.tallywatch.config;
 
+import io.tallywatch.core.internal.Internal;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
@@ -11,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param pull the address of {@code monitoring.pull}, if that is given; it may equal {@code
  *     address}
  */
+@Internal
 public record ServerSettings(
     boolean given,
     Address address,

@@ -1,5 +1,6 @@
 package io.tallywatch.config;
 
+import io.tallywatch.core.internal.Internal;
 import java.util.Locale;
 
 /**
@@ -10,6 +11,7 @@ import java.util.Locale;
  * @param totalParts how many parts the config is cut into
  * @param ownParts how many of them run here
  */
+@Internal
 public record Shard(
     int count,
     int index,

@@ -1,6 +1,7 @@
 package io.tallywatch.config;
 
 import io.tallywatch.core.Connection;
+import io.tallywatch.core.internal.Internal;
 import java.util.List;
 
 /**
@@ -11,6 +12,7 @@ import java.util.List;
  * @param borrowsCredentials whether its queries carry the reader's credentials
  * @param datasources the servers that it may query beside the reader's and the rating's
  */
+@Internal
 public record UiSettings(
     int maxTasks, String defaultState, boolean borrowsCredentials, List<Connection> datasources) {
   public UiSettings {

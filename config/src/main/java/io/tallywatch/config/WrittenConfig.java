@@ -1,6 +1,7 @@
 package io.tallywatch.config;
 
 import io.tallywatch.core.TallywatchException;
+import io.tallywatch.core.internal.Internal;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -16,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param sections maps, lists, strings and nulls, less top-level keys that only hold an anchor
  * @param warnings of what these no longer show, such as a key that was given twice
  */
+@Internal
 public record WrittenConfig(Map<String, @Nullable Object> sections, List<ConfigWarning> warnings) {
   private static final List<String> OTHER_KEYS = List.of("preset", "model", "scheduler");
 

@@ -1,15 +1,16 @@
 package io.tallywatch.engine;
 
+import static java.util.Objects.requireNonNull;
+
 import io.tallywatch.core.Labels;
 import io.tallywatch.core.Series;
 import io.tallywatch.core.TimeRange;
+import io.tallywatch.core.internal.DenseMap;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
 import java.util.Collection;
-import java.util.HashMap;
-import java.util.Iterator;
-import java.util.Map;
+import java.util.List;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -38,7 +39,7 @@ final class Census<T extends Tracked> {
   private static final int PULSE = 2;
   private static final int PULSE_CLAIMED = 4;
 
-  private final Map<Labels, T> series = new HashMap<>();
+  private final DenseMap<Labels, T> series = new DenseMap<>();
   private final Keeper<T> keeper;
   private final UnitMeter meter;
   private Binding binding;
@@ -173,17 +174,22 @@ final class Census<T extends Tracked> {
   private @Nullable T admit(Labels labels) {
     T one = keeper.admit(labels);
     if (one != null) {
-      series.put(labels, one);
+      series.putIfAbsent(labels, one);
     }
     return one;
   }
 
-  /** Makes room for points of the model's outputs; null if the series has none to write. */
-  Emitter.@Nullable Row open(T one, int size) {
+  /** Whether the series has outputs of the model to write. */
+  boolean writes(T one) {
     if (one.claimed == null) {
       claim(one);
     }
-    return one.claimed == null || outlet == null ? null : outlet.open(one.claimed, size);
+    return one.claimed != null;
+  }
+
+  /** Makes room for points of those outputs; null if it has none. */
+  Emitter.@Nullable Row open(T one, int size) {
+    return writes(one) && outlet != null ? outlet.open(requireNonNull(one.claimed), size) : null;
   }
 
   private void claim(T one) {
@@ -199,21 +205,17 @@ final class Census<T extends Tracked> {
   }
 
   private int removeIf(Predicate<T> gone) {
-    int before = series.size();
-    for (Iterator<T> each = series.values().iterator(); each.hasNext(); ) {
-      T one = each.next();
-      if (gone.test(one)) {
-        each.remove();
-        if (outlet != null && one.claimed != null) {
-          outlet.release(one.claimed);
-        }
-        if (silence != null) {
-          silence.release(one);
-        }
-        keeper.release(one);
+    List<T> removed = series.removeIf(gone);
+    for (T one : removed) {
+      if (outlet != null && one.claimed != null) {
+        outlet.release(one.claimed);
       }
+      if (silence != null) {
+        silence.release(one);
+      }
+      keeper.release(one);
     }
-    return before - series.size();
+    return removed.size();
   }
 
   long silent() {
@@ -241,7 +243,7 @@ final class Census<T extends Tracked> {
       long seen = in.readLong();
       int flags = in.readUnsignedByte();
       Pulse pulse = (flags & PULSE) != 0 ? Pulse.restore(in) : null;
-      if (series.containsKey(labels)) {
+      if (series.get(labels) != null) {
         throw new IOException("the saved state holds a series twice");
       }
       T one = admit(labels);

@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.toSet;
 
 import io.tallywatch.core.ErrorKind;
 import io.tallywatch.core.TallywatchException;
+import io.tallywatch.core.internal.Internal;
 import io.tallywatch.engine.CheckpointFile.UnusableException;
 import io.tallywatch.engine.JobCheckpoint.Part;
 import java.io.IOException;
@@ -36,6 +37,7 @@ import org.jspecify.annotations.Nullable;
  * CheckpointFolder.clear(Path.of("data/checkpoints"));
  * }</pre>
  */
+@Internal
 public final class CheckpointFolder {
   private static final System.Logger LOG = System.getLogger("tallywatch.state");
   private static final String REFITTED = ", and what it lost is refitted from history";

@@ -7,7 +7,9 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 
-/** The threads that fit offline and group models. They start when first needed. */
+/**
+ * The threads that fit offline and group models, and help the others. They start when first needed.
+ */
 final class Fitters implements Executor {
   private final Queue<Thread> threads = new ConcurrentLinkedQueue<>();
   private final ThreadPoolExecutor pool;

@@ -1,10 +1,13 @@
 package io.tallywatch.engine;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.tallywatch.core.Batch;
 import io.tallywatch.core.Labels;
 import io.tallywatch.core.PointsRefusedException;
 import io.tallywatch.core.Sink;
 import io.tallywatch.core.Source;
+import io.tallywatch.core.internal.DenseMap;
 import io.tallywatch.models.Estimate;
 import java.lang.System.Logger.Level;
 import java.util.ArrayList;
@@ -128,7 +131,7 @@ final class Outbox implements Emitter {
     private final Outputs outputs;
     private final List<String> names;
     private final boolean hasScore;
-    private final Map<Labels, Labels> owners = new HashMap<>();
+    private final DenseMap<Labels, Labels> owners = new DenseMap<>();
 
     SharedOutlet(Watch watch, String queryKey, Outputs outputs) {
       this.watch = watch;
@@ -253,7 +256,7 @@ final class Outbox implements Emitter {
     private void flag(long time, Estimate estimate) {
       anomalous++;
       if (!observer.equals(Observer.NONE)) {
-        Labels series = outlet.owners.getOrDefault(entry.labels(), entry.labels());
+        Labels series = requireNonNullElse(outlet.owners.get(entry.labels()), entry.labels());
         observer.flagged(
             new Flagged(outlet.watch, outlet.queryKey, series, Score.of(time, estimate)));
       }

@@ -23,6 +23,7 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -124,7 +125,7 @@ final class Rater {
     Period period = usage.period;
     PriceList prices = plan.prices();
     List<Period> pieces = prices == null ? List.of(period) : prices.split(period);
-    Set<String> wanted = scopes == null ? null : new TreeSet<>(scopes);
+    Set<String> wanted = scopes == null ? null : new HashSet<>(scopes);
     for (Meter meter : plan.meters()) {
       List<Reading> readings = new ArrayList<>();
       usage.readings.put(meter, readings);
@@ -188,6 +189,7 @@ final class Rater {
     private final Map<Meter, List<Reading>> readings = new LinkedHashMap<>();
     private final Map<String, TallywatchException> failures = new TreeMap<>();
     private final Set<Tariff.Skipped> skipped = new LinkedHashSet<>();
+    private final Consumer<Tariff.Skipped> onSkipped = skipped::add;
 
     private Usage(Period period, Findings findings, Observation seen) {
       this.seen = seen;
@@ -337,9 +339,9 @@ final class Rater {
     // Hashmap would round a price that the point has already.
     private Point priceMore(Tariff tariff, String type, Point point) {
       if (!point.priced()) {
-        return tariff.price(type, point, skipped::add);
+        return tariff.price(type, point, onSkipped);
       }
-      Point more = tariff.price(type, Point.unpriced(point.resource(), point.qty()), skipped::add);
+      Point more = tariff.price(type, Point.unpriced(point.resource(), point.qty()), onSkipped);
       return point.withPrice(point.price().add(more.price()));
     }
 

@@ -1,5 +1,7 @@
 package io.tallywatch.engine;
 
+import static java.util.Objects.requireNonNull;
+
 import io.tallywatch.core.Labels;
 import io.tallywatch.core.Series;
 import io.tallywatch.core.TimeRange;
@@ -10,16 +12,21 @@ import io.tallywatch.models.SeriesScorer;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A detector for each series of one query, fed as the series stream by. */
 final class SeriesUnit implements Unit {
+  private static final long POINT_BYTES = 16;
+
   private final SeriesModel model;
   private final Context context;
   private final long stateBytes;
-  private final Estimate estimate;
+  private final long estimateBytes;
+  private final Feed feed;
   private final UnitMeter meter = new UnitMeter();
   private final Admission admission;
   private final Census<Instance> census;
@@ -48,7 +55,8 @@ final class SeriesUnit implements Unit {
     this.bench = bench;
     context = watch.inputs().get(0).context();
     stateBytes = model.detectorBytes(context);
-    estimate = new Estimate(model);
+    estimateBytes = 48 + 8L * Estimate.columnNames(model).size();
+    feed = new Feed(model, context);
     admission = new Admission(watch, bench, meter);
     census = new Census<>(binding(watch, outputs, bench), new Keeper(), meter);
   }
@@ -69,63 +77,7 @@ final class SeriesUnit implements Unit {
 
   @Override
   public Pass score(TimeRange range) {
-    return new Pass() {
-      @Override
-      public void accept(Input from, Series piece) {
-        score(piece, range);
-      }
-
-      @Override
-      public void finish() {
-        census.scored(range);
-      }
-    };
-  }
-
-  private void score(Series piece, TimeRange range) {
-    Instance instance = census.toScore(piece, range);
-    if (instance == null) {
-      return;
-    }
-    int first = piece.indexAfter(Math.max(instance.last, range.from() - 1));
-    int end = piece.indexAfter(range.to());
-    if (first >= end) {
-      return;
-    }
-    if (instance.scorer == null && lifecycle().needsFit()) {
-      bench.troubles().skipped(watch, piece.labels(), "was not fitted, and waits for the next fit");
-      return;
-    }
-    Emitter.Row row = census.open(instance, end - first);
-    if (row == null) {
-      return;
-    }
-    instance.last = piece.time(end - 1);
-    int i = first;
-    int finite = 0;
-    try {
-      SeriesScorer scorer = instance.scorer;
-      if (scorer == null) {
-        scorer = new SeriesScorer(model, context);
-        setScorer(instance, scorer);
-      }
-      for (; i < end; i++) {
-        long time = piece.time(i);
-        double value = piece.value(i);
-        scorer.score(time, value, estimate);
-        row.put(i - first, time, estimate);
-        finite += Double.isFinite(value) ? 1 : 0;
-      }
-    } catch (RuntimeException e) {
-      setScorer(instance, null);
-      for (estimate.clear(); i < end; i++) {
-        row.put(i - first, piece.time(i), estimate);
-      }
-      failed(instance, e);
-    }
-    meter.accepted += finite;
-    meter.produced += finite;
-    bench.emitter().pause();
+    return new Scoring(range);
   }
 
   private void setScorer(Instance instance, @Nullable SeriesScorer scorer) {
@@ -210,6 +162,99 @@ final class SeriesUnit implements Unit {
     }
   }
 
+  /** Short pieces, which are all that a live round has, are scored with nothing allocated. */
+  private final class Scoring implements Pass {
+    private final TimeRange range;
+    private final Lanes lanes = new Lanes(bench.fitters());
+    private final Deque<Recording> spare = new ArrayDeque<>();
+
+    Scoring(TimeRange range) {
+      this.range = range;
+    }
+
+    @Override
+    public void accept(Input from, Series piece) {
+      Instance instance = census.toScore(piece, range);
+      if (instance == null) {
+        return;
+      }
+      int first = piece.indexAfter(Math.max(instance.last, range.from() - 1));
+      int end = piece.indexAfter(range.to());
+      if (first >= end) {
+        return;
+      }
+      lanes.settle(instance);
+      if (instance.scorer == null && lifecycle().needsFit()) {
+        bench
+            .troubles()
+            .skipped(watch, piece.labels(), "was not fitted, and waits for the next fit");
+      } else if (census.writes(instance)) {
+        if (end - first < Lanes.LONG_PIECE) {
+          lanes.drain();
+          scoreHere(instance, piece, first, end);
+        } else {
+          scoreLong(instance, piece, first, end);
+        }
+        bench.emitter().pause();
+      }
+    }
+
+    private void scoreHere(Instance instance, Series piece, int first, int end) {
+      instance.last = piece.time(end - 1);
+      feed.score(instance.scorer, piece, first, end, open(instance, end - first));
+      book(instance, feed);
+    }
+
+    private void scoreLong(Instance instance, Series piece, int first, int end) {
+      int points = end - first;
+      long bytes = points * (POINT_BYTES + estimateBytes);
+      if (!lanes.wants(points, bytes)) {
+        lanes.run(points, () -> scoreHere(instance, piece, first, end));
+        return;
+      }
+      instance.last = piece.time(end - 1);
+      Recording copy = spare.isEmpty() ? new Recording(model) : spare.pop();
+      copy.copy(piece, first, end);
+      Feed own = new Feed(model, context);
+      lanes.add(
+          instance,
+          points,
+          bytes,
+          () -> own.score(instance.scorer, copy.points, 0, points, copy),
+          () -> {
+            copy.replay(open(instance, points));
+            spare.push(copy);
+            book(instance, own);
+          });
+    }
+
+    private Emitter.Row open(Instance instance, int points) {
+      return requireNonNull(census.open(instance, points));
+    }
+
+    private void book(Instance instance, Feed done) {
+      setScorer(instance, done.scorer);
+      meter.accepted += done.finite;
+      meter.produced += done.finite;
+      if (done.failure != null) {
+        failed(instance, done.failure);
+      }
+    }
+
+    @Override
+    public void finish() {
+      lanes.drain();
+      bench.emitter().pause();
+      census.scored(range);
+    }
+
+    /** Detectors have seen the pieces in hand, so the emitter must get them. */
+    @Override
+    public void close() {
+      lanes.close();
+    }
+  }
+
   /** Builds new detectors beside the present ones. */
   private abstract class Fit implements Pass {
     final TimeRange window;
@@ -238,6 +283,9 @@ final class SeriesUnit implements Unit {
 
   /** Online detectors learn each piece as it arrives. */
   private final class StreamingFit extends Fit {
+    private final Lanes lanes = new Lanes(bench.fitters());
+    private final Deque<Recording> spare = new ArrayDeque<>();
+
     StreamingFit(TimeRange window) {
       super(window);
     }
@@ -253,27 +301,57 @@ final class SeriesUnit implements Unit {
       if (first >= end) {
         return;
       }
+      lanes.settle(instance);
       instance.nextLast = piece.time(end - 1);
-      int finite = 0;
-      try {
-        if (instance.nextScorer == null) {
-          instance.nextScorer = new SeriesScorer(model, context);
-        }
-        SeriesScorer scorer = instance.nextScorer;
-        for (int i = first; i < end; i++) {
-          double value = piece.value(i);
-          scorer.learn(piece.time(i), value);
-          finite += Double.isFinite(value) ? 1 : 0;
-        }
-      } catch (RuntimeException e) {
-        instance.nextScorer = null;
-        failed(instance, e);
+      if (end - first < Lanes.LONG_PIECE) {
+        learnHere(instance, piece, first, end);
+      } else {
+        learnLong(instance, piece, first, end);
       }
-      meter.accepted += finite;
+    }
+
+    private void learnHere(Instance instance, Series piece, int first, int end) {
+      feed.learn(instance.nextScorer, piece, first, end);
+      book(instance, feed);
+    }
+
+    private void learnLong(Instance instance, Series piece, int first, int end) {
+      int points = end - first;
+      if (!lanes.wants(points, points * POINT_BYTES)) {
+        lanes.run(points, () -> learnHere(instance, piece, first, end));
+        return;
+      }
+      Recording copy = spare.isEmpty() ? new Recording(model) : spare.pop();
+      copy.copy(piece, first, end);
+      Feed own = new Feed(model, context);
+      lanes.add(
+          instance,
+          points,
+          points * POINT_BYTES,
+          () -> own.learn(instance.nextScorer, copy.points, 0, points),
+          () -> {
+            spare.push(copy);
+            book(instance, own);
+          });
+    }
+
+    private void book(Instance instance, Feed done) {
+      instance.nextScorer = done.scorer;
+      meter.accepted += done.finite;
+      if (done.failure != null) {
+        failed(instance, done.failure);
+      }
+    }
+
+    @Override
+    public void close() {
+      lanes.close();
+      super.close();
     }
 
     @Override
     public void finish() {
+      lanes.drain();
       for (Instance instance : census.all()) {
         try {
           if (instance.nextScorer != null) {

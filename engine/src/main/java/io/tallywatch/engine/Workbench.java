@@ -12,7 +12,7 @@ import java.util.function.Consumer;
 /**
  * What a {@link Unit} works with.
  *
- * @param fitters runs the fits that need a whole window
+ * @param fitters runs the fits that need a whole window, and helps with slow pieces
  * @param spoolDirectory where windows that outgrow memory go
  * @param checkNotStopping throws if the work is no longer wanted
  */
@@ -55,19 +55,24 @@ record Workbench(
 
   /** Runs {@code fit} on each item in parallel, and returns once all have ended. */
   <T> void fitEach(Collection<T> items, Consumer<T> fit) {
+    join(
+        CompletableFuture.allOf(
+            items.stream()
+                .map(
+                    item ->
+                        CompletableFuture.runAsync(
+                            () -> {
+                              checkNotStopping.run();
+                              fit.accept(item);
+                            },
+                            fitters))
+                .toArray(CompletableFuture<?>[]::new)));
+  }
+
+  /** Waits for another thread's result, and throws what that thread threw. */
+  static <T> T join(CompletableFuture<T> result) {
     try {
-      CompletableFuture.allOf(
-              items.stream()
-                  .map(
-                      item ->
-                          CompletableFuture.runAsync(
-                              () -> {
-                                checkNotStopping.run();
-                                fit.accept(item);
-                              },
-                              fitters))
-                  .toArray(CompletableFuture<?>[]::new))
-          .join();
+      return result.join();
     } catch (CompletionException e) {
       if (e.getCause() instanceof RuntimeException cause) {
         throw cause;

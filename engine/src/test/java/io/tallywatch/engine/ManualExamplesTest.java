@@ -48,7 +48,7 @@ class ManualExamplesTest {
   @TempDir Path folder;
 
   @Test
-  void theReadmeExampleWritesScoresAndLeavesNoThread() throws Exception {
+  void theFirstExampleWritesScoresAndLeavesNoThread() throws Exception {
     try (VictoriaMetrics server = VictoriaMetrics.start()) {
       long start = (System.currentTimeMillis() / 60_000 - 200) * 60_000;
       double[] values = new Random(1).doubles(100).toArray();
@@ -56,8 +56,7 @@ class ManualExamplesTest {
       server.importSeries(
           List.of(RawSeries.of(Map.of("__name__", "node_load1"), start, 60_000, values)));
 
-      String output =
-          run(examples("README.md").get(0).replace("http://localhost:8428", server.url()));
+      String output = run(examples().get(0).replace("http://localhost:8428", server.url()));
 
       assertThat(output.lines()).containsExactly("0.0", "threads left: []");
       RawSeries scores = server.export("anomaly_score{for=\"load\"}").get(0);
@@ -68,18 +67,18 @@ class ManualExamplesTest {
 
   @Test
   void theEmbeddingExamplesDoWhatTheySay() throws Exception {
-    List<String> examples = examples("docs/embedding.md");
+    List<String> examples = examples();
 
-    assertThat(examples).hasSize(3);
-    assertThat(run(examples.get(0)))
+    assertThat(examples).hasSize(4);
+    assertThat(run(examples.get(1)))
         .contains("queue=\"orders\"", "} anomaly_score 0.", "threads left: []");
-    assertThat(run(examples.get(1))).startsWith("2.5\n");
+    assertThat(run(examples.get(2))).startsWith("2.5\n");
   }
 
   @Test
   void theRatingExamplePrintsABillAndLeavesNoThread() throws Exception {
     try (VictoriaMetrics server = Cloud.serve()) {
-      String example = examples("docs/embedding.md").get(2);
+      String example = examples().get(3);
 
       assertThat(run(example.replace("http://localhost:8428", server.url())))
           .contains("a owes 30.00", "c owes 90.00")
@@ -88,8 +87,8 @@ class ManualExamplesTest {
     }
   }
 
-  private static List<String> examples(String page) throws IOException {
-    String text = Files.readString(Shared.projectRoot().resolve(page));
+  private static List<String> examples() throws IOException {
+    String text = Files.readString(Shared.projectRoot().resolve("docs/embedding.md"));
     return JAVA_BLOCK.matcher(text).results().map(block -> block.group(1)).toList();
   }
 

@@ -14,6 +14,7 @@ import java.nio.file.Path;
 import java.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.Executor;
 
 /** One unit between a source and a recording sink, driven by hand. Times are in minutes. */
 final class UnitRig implements Workbench.Troubles {
@@ -27,9 +28,15 @@ final class UnitRig implements Workbench.Troubles {
   private final SeriesShard shard;
   private final SeriesBudget budget;
   private Outbox outbox;
+  private Executor helpers = Runnable::run;
 
   UnitRig(Watch watch, Source source) {
     this(watch, source, SeriesShard.ALL, new SeriesBudget(0));
+  }
+
+  UnitRig(Watch watch, Source source, Executor helpers) {
+    this(watch, source);
+    this.helpers = helpers;
   }
 
   UnitRig(Watch watch, Source source, SeriesShard shard, SeriesBudget budget) {
@@ -46,7 +53,8 @@ final class UnitRig implements Workbench.Troubles {
 
   private Workbench bench() {
     Path temporary = Path.of(System.getProperty("java.io.tmpdir"));
-    return new Workbench(outbox, this, Runnable::run, temporary, () -> {}, shard, budget);
+    return new Workbench(
+        outbox, this, work -> helpers.execute(work), temporary, () -> {}, shard, budget);
   }
 
   UnitRig fit(long from, long to) {

@@ -2,13 +2,13 @@ package io.tallywatch.ledger;
 
 import static java.util.Objects.requireNonNull;
 
+import io.tallywatch.core.internal.DenseMap;
 import io.tallywatch.core.internal.Sha256;
 import io.tallywatch.rating.Point;
 import io.tallywatch.rating.Resource;
 import java.security.MessageDigest;
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -16,7 +16,7 @@ import java.util.Map;
 /** Gives each label set its id, and remembers those in use. For the one thread that is writing. */
 final class ResourceIds {
   private final long budget;
-  private final Map<Resource, Long> ids = new HashMap<>();
+  private final DenseMap<Resource, Long> ids = new DenseMap<>();
   private final MessageDigest sha256 = Sha256.newDigest();
   private long weight;
   private long newestId;
@@ -99,7 +99,7 @@ final class ResourceIds {
         });
     Session.Batch inserts = session.insert("tallywatch_resources", "id, fingerprint, labels");
     for (int i = 0; i < resources.size(); i++) {
-      if (!ids.containsKey(resources.get(i))) {
+      if (ids.get(resources.get(i)) == null) {
         String json = ResourceJson.write(resources.get(i));
         inserts.add(++id, fingerprints.get(i), json);
         remember(resources.get(i), id, fingerprints.get(i), json);
@@ -109,7 +109,7 @@ final class ResourceIds {
   }
 
   private void remember(Resource resource, long id, long fingerprint, String json) {
-    ids.put(resource, id);
+    ids.putIfAbsent(resource, id);
     weight += ResourceJson.weight(json);
     if (id > newestId) {
       newestId = id;

@@ -50,6 +50,13 @@ public final class Estimate {
     warmupLeft = 0;
   }
 
+  /** Becomes a copy of another estimate of the same model. */
+  public void setAll(Estimate other) {
+    System.arraycopy(other.columns, 0, columns, 0, columns.length);
+    reason = other.reason;
+    warmupLeft = other.warmupLeft;
+  }
+
   /** Sets the expected value and the bounds at which the score reaches 1. */
   public void setBand(double yhat, double lower, double upper) {
     columns[BANDS] = yhat;

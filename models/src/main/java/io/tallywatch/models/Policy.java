@@ -178,11 +178,12 @@ public record Policy(
   public boolean ignores(double y, double yhat) {
     double deviation = y - yhat;
     double distance = Math.abs(deviation);
+    double percent = minRelativeDeviation.of(deviation);
     // Ratio against ratio, so that exactly 7% passes a 7% gate: 0.07 * 100 is just above 7.
     return (direction == Direction.ABOVE_EXPECTED && deviation <= 0)
         || (direction == Direction.BELOW_EXPECTED && deviation >= 0)
         || distance < minDeviation.of(deviation)
-        || distance / Math.abs(yhat) < minRelativeDeviation.of(deviation) / 100;
+        || (percent > 0 && distance / Math.abs(yhat) < percent / 100);
   }
 
   private double bound(double yhat, double edge, double factor) {

@@ -6,6 +6,7 @@ import io.tallywatch.models.Estimate;
 import io.tallywatch.models.Policy;
 import io.tallywatch.models.Reason;
 import io.tallywatch.models.internal.calendar.ZoneOffsets;
+import io.tallywatch.models.internal.online.Bands;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
@@ -229,7 +230,7 @@ final class AdaptiveDetector implements Detector {
   }
 
   private double output(double value) {
-    return Math.max(-Double.MAX_VALUE, Math.min(Double.MAX_VALUE, (origin + value) * unit));
+    return Bands.finite((origin + value) * unit);
   }
 
   @Override

@@ -4,6 +4,7 @@ import io.tallywatch.models.Context;
 import io.tallywatch.models.Detector;
 import io.tallywatch.models.Estimate;
 import io.tallywatch.models.internal.Digest;
+import io.tallywatch.models.internal.online.Bands;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
@@ -239,6 +240,6 @@ final class Envelope implements Detector {
   }
 
   private static double outward(double held) {
-    return Math.max(-Double.MAX_VALUE, Math.min(Double.MAX_VALUE, held * UNIT));
+    return Bands.finite(held * UNIT);
   }
 }

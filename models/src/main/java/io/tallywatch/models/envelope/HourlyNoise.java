@@ -1,5 +1,6 @@
 package io.tallywatch.models.envelope;
 
+import io.tallywatch.models.internal.Vectors;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;

@@ -141,7 +141,7 @@ final class HoltWintersDetector implements Detector {
       double yhat = centre + scale * curve.at(time, zone.at(time));
       // Only a multiplied trend that has left the range of numbers gives NaN.
       yhat = Double.isNaN(yhat) ? centre : yhat;
-      yhat = Math.max(-Double.MAX_VALUE, Math.min(yhat, Double.MAX_VALUE));
+      yhat = Bands.finite(yhat);
       Bands.around(yhat, model.threshold() * deviation * scale, estimate);
     }
   }

@@ -1,6 +1,7 @@
 package io.tallywatch.models.holtwinters;
 
 import io.tallywatch.models.holtwinters.Smoother.Rates;
+import io.tallywatch.models.internal.Vectors;
 import java.util.Arrays;
 import org.apache.commons.math3.optim.InitialGuess;
 import org.apache.commons.math3.optim.MaxEval;
@@ -160,7 +161,7 @@ final class LeastSquares {
       }
       lastSteepness = steepness;
       double curvature = curvature(rates, squares, gradient, direction);
-      double[] next = moved(direction, -dot(gradient, direction) / curvature);
+      double[] next = moved(direction, -Vectors.dot(gradient, direction) / curvature);
       double nextSquares = smoother.run(rates, next);
       if (nextSquares >= squares * (1 - TOLERANCE)) {
         return;
@@ -185,22 +186,14 @@ final class LeastSquares {
   }
 
   private double curvature(Rates rates, double squares, double[] gradient, double[] direction) {
-    double length = PROBE / Math.sqrt(dot(direction, direction));
+    double length = PROBE / Math.sqrt(Vectors.dot(direction, direction));
     double rise = smoother.run(rates, moved(direction, length)) - squares;
-    return 2 * (rise / length - dot(gradient, direction)) / length;
+    return 2 * (rise / length - Vectors.dot(gradient, direction)) / length;
   }
 
   private double[] moved(double[] direction, double length) {
     double[] moved = new double[states.length];
     Arrays.setAll(moved, i -> states[i] + length * direction[i]);
     return moved;
-  }
-
-  private static double dot(double[] first, double[] second) {
-    double sum = 0;
-    for (int i = 0; i < first.length; i++) {
-      sum += first[i] * second[i];
-    }
-    return sum;
   }
 }

@@ -89,7 +89,7 @@ final class Curve {
       evaluate(time + model.horizons().millis().get(h), clocks[1 + h]);
       double yhat = unscaled(expected());
       double reach = reach();
-      estimate.setForecast(h, yhat, finite(yhat - reach), finite(yhat + reach));
+      estimate.setForecast(h, yhat, Bands.finite(yhat - reach), Bands.finite(yhat + reach));
     }
     double[] row = evaluate(time, clocks[0]);
     Bands.around(unscaled(expected()), reach(), estimate);
@@ -117,8 +117,8 @@ final class Curve {
 
   private void setPart(Estimate estimate, int part, double value, double reach) {
     estimate.setExtra(3 * part, value);
-    estimate.setExtra(3 * part + 1, finite(value - reach * scale));
-    estimate.setExtra(3 * part + 2, finite(value + reach * scale));
+    estimate.setExtra(3 * part + 1, Bands.finite(value - reach * scale));
+    estimate.setExtra(3 * part + 2, Bands.finite(value + reach * scale));
   }
 
   /** In the series' unit if the columns are additive, else as a share of the trend. */
@@ -159,11 +159,7 @@ final class Curve {
   }
 
   private double unscaled(double value) {
-    return finite(value * scale);
-  }
-
-  private static double finite(double value) {
-    return Math.max(-Double.MAX_VALUE, Math.min(value, Double.MAX_VALUE));
+    return Bands.finite(value * scale);
   }
 
   void save(DataOutput out) throws IOException {

@@ -1,5 +1,7 @@
 package io.tallywatch.models.prophet;
 
+import io.tallywatch.models.internal.Vectors;
+
 /**
  * Minimises half the squared error plus a ridge on some coefficients and an absolute penalty on the
  * rest, by an active set. Coordinate descent would crawl: neighbouring changepoints are nearly the
@@ -62,10 +64,11 @@ final class Lasso {
       int i = active[factored];
       double[] row = cholesky[factored];
       for (int b = 0; b < factored; b++) {
-        row[b] = (equations.curvature(i, active[b]) - dot(row, cholesky[b], b)) / cholesky[b][b];
+        row[b] =
+            (equations.curvature(i, active[b]) - Vectors.dot(row, cholesky[b], b)) / cholesky[b][b];
       }
       double diagonal = equations.curvature(i, i) + ridges[i];
-      double pivot = Math.max(0, diagonal - dot(row, row, factored));
+      double pivot = Math.max(0, diagonal - Vectors.dot(row, row, factored));
       row[factored] = Math.sqrt(pivot + DAMPING * diagonal);
     }
   }
@@ -74,7 +77,7 @@ final class Lasso {
     for (int a = 0; a < size; a++) {
       int i = active[a];
       double gradient = equations.gradient(i, x) + ridges[i] * x[i] + penalty * signs[i];
-      step[a] = (-gradient - dot(cholesky[a], step, a)) / cholesky[a][a];
+      step[a] = (-gradient - Vectors.dot(cholesky[a], step, a)) / cholesky[a][a];
     }
     for (int a = size - 1; a >= 0; a--) {
       step[a] /= cholesky[a][a];
@@ -128,13 +131,5 @@ final class Lasso {
       active[size++] = best;
     }
     return best >= 0;
-  }
-
-  private static double dot(double[] a, double[] b, int length) {
-    double sum = 0;
-    for (int i = 0; i < length; i++) {
-      sum += a[i] * b[i];
-    }
-    return sum;
   }
 }

@@ -5,6 +5,7 @@ import io.tallywatch.models.Estimate;
 import io.tallywatch.models.internal.Digest;
 import io.tallywatch.models.internal.Linear;
 import io.tallywatch.models.internal.calendar.ZoneOffsets;
+import io.tallywatch.models.internal.online.Bands;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
@@ -76,7 +77,7 @@ final class QuantileDetector implements Detector {
         margin = model.iqrThreshold() * (quantile(bucket, 0.75) - quantile(bucket, 0.25));
       }
       // Clamped, since an infinite shift less an infinite margin would be NaN.
-      shift = Math.max(-Double.MAX_VALUE, Math.min(shift, Double.MAX_VALUE));
+      shift = Bands.finite(shift);
       double yhat = mapBack(middle);
       double lower = mapBack(quantile(bucket, model.lower()) - margin + shift);
       double upper = mapBack(quantile(bucket, model.upper()) + margin + shift);

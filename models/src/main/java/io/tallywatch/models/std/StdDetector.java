@@ -106,7 +106,7 @@ final class StdDetector implements Detector {
   }
 
   private static double fullSize(double value) {
-    return Math.max(-Double.MAX_VALUE, Math.min(value * HEADROOM, Double.MAX_VALUE));
+    return Bands.finite(value * HEADROOM);
   }
 
   @Override

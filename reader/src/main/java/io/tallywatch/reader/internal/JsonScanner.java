@@ -16,7 +16,7 @@ import java.util.HexFormat;
  *
  * <p>The hot loops read {@link #buffer} directly. A zero byte always follows its content, so they
  * need no test for its end: on any byte that they do not expect, they leave the token to this
- * class, which refills.
+ * class, which refills. Eight bytes can be read from any position up to the zero.
  */
 final class JsonScanner {
   static final int END_OF_INPUT = -1;
@@ -26,7 +26,7 @@ final class JsonScanner {
   private static final int MAX_WORD_BYTES = 1024;
   private static final int MAX_DEPTH = 100;
 
-  final byte[] buffer = new byte[CAPACITY + 1];
+  final byte[] buffer = new byte[CAPACITY + Long.BYTES];
   int position;
 
   private final InputStream in;

@@ -6,16 +6,25 @@ import ch.randelshofer.fastdoubleparser.JsonDoubleParser;
 import io.tallywatch.core.Series;
 import io.tallywatch.core.TimeRange;
 import java.io.IOException;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
+import java.util.stream.LongStream;
 
 /** Reads a {@code values} array, allocating nothing for points in the form that servers write. */
 final class PointsParser {
   private static final int MAX_SECONDS_DIGITS = 12;
   private static final double MAX_SECONDS = 1e12;
+  private static final long ONES = 0x0101_0101_0101_0101L;
+  private static final long[] TENS = LongStream.iterate(1, power -> power * 10).limit(9).toArray();
+  private static final VarHandle EIGHT_BYTES =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
   private final JsonScanner json;
   private final long from;
   private final long to;
   private long previous;
+  private long number;
 
   PointsParser(JsonScanner json, TimeRange kept) {
     this.json = json;
@@ -41,11 +50,10 @@ final class PointsParser {
       return false;
     }
     int first = at;
-    long time = 0;
+    number = 0;
+    at = digits(buffer, at);
+    long time = number;
     int digit;
-    for (; (digit = buffer[at] - '0') >= 0 && digit <= 9; at++) {
-      time = time * 10 + digit;
-    }
     if (at == first || at - first > MAX_SECONDS_DIGITS) {
       return false;
     }
@@ -64,22 +72,18 @@ final class PointsParser {
     int text = at;
     boolean negative = buffer[at] == '-';
     first = negative ? ++at : at;
-    long mantissa = 0;
-    for (; (digit = buffer[at] - '0') >= 0 && digit <= 9; at++) {
-      mantissa = mantissa * 10 + digit;
-    }
+    number = 0;
+    at = digits(buffer, at);
     int wholeDigits = at - first;
     int decimals = 0;
     if (buffer[at] == '.') {
       first = ++at;
-      for (; (digit = buffer[at] - '0') >= 0 && digit <= 9; at++) {
-        mantissa = mantissa * 10 + digit;
-      }
+      at = digits(buffer, at);
       decimals = at - first;
     }
     boolean plain =
         buffer[at] == '"' && wholeDigits > 0 && wholeDigits + decimals <= Decimals.MAX_DIGITS;
-    double value = plain ? Decimals.toDouble(mantissa, decimals) : Double.NaN;
+    double value = plain ? Decimals.toDouble(number, decimals) : Double.NaN;
     value = negative ? -value : value;
     if (Double.isNaN(value)) {
       while (buffer[at] > '"' && buffer[at] != '\\') {
@@ -96,6 +100,23 @@ final class PointsParser {
     json.position = at + 2;
     add(series, time, value);
     return true;
+  }
+
+  /** Appends a run of digits to {@link #number}, eight at a time, and returns where it ends. */
+  private int digits(byte[] buffer, int at) {
+    int count;
+    do {
+      long word = (long) EIGHT_BYTES.get(buffer, at) ^ ('0' * ONES);
+      // A byte is over 9 if its top bit is set, or becomes so by adding 118.
+      count = Long.numberOfTrailingZeros((word | (word + 118 * ONES)) & (128 * ONES)) >>> 3;
+      // In two shifts, since one of 64 would do nothing.
+      word = word << (32 - 4 * count) << (32 - 4 * count);
+      word = (word * 10 + (word >>> 8)) & 0x00FF_00FF_00FF_00FFL;
+      word = (word * 100 + (word >>> 16)) & 0x0000_FFFF_0000_FFFFL;
+      number = number * TENS[count] + ((word * 10_000 + (word >>> 32)) & 0xFFFF_FFFFL);
+      at += count;
+    } while (count == Long.BYTES);
+    return at;
   }
 
   private void anyPoint(Series series) throws IOException {

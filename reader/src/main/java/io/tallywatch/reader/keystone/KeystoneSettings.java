@@ -3,6 +3,7 @@ package io.tallywatch.reader.keystone;
 import io.tallywatch.core.Connection;
 import io.tallywatch.core.ErrorKind;
 import io.tallywatch.core.TallywatchException;
+import io.tallywatch.core.internal.Internal;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param connection its URL is {@code auth_url}, with or without {@code /v3}
  */
+@Internal
 public record KeystoneSettings(Connection connection, Credentials credentials) {
   /** A way to log in. */
   public sealed interface Credentials {}

@@ -10,9 +10,7 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 
 /**
  * Writes batches as VictoriaMetrics' JSON lines. Reuse it; it is not thread-safe.
@@ -38,7 +36,8 @@ public final class JsonLinesEncoder {
   private final Bytes labels = new Bytes();
   private final Bytes times = new Bytes();
   private final int[] timeStarts = new int[MAX_POINTS_PER_LINE + 1];
-  private final Map<String, byte[]> lineStarts = new HashMap<>();
+  private List<String> names = List.of();
+  private byte[][] lineStarts = {};
   private int mostLabels;
   private int longestLabelValue;
 
@@ -47,9 +46,6 @@ public final class JsonLinesEncoder {
     text.size = 0;
     mostLabels = 0;
     longestLabelValue = 0;
-    if (lineStarts.size() > 1000) {
-      lineStarts.clear();
-    }
     for (Batch.Entry entry : batch) {
       encodeEntry(entry, out);
     }
@@ -68,12 +64,15 @@ public final class JsonLinesEncoder {
 
   private void encodeEntry(Batch.Entry entry, OutputStream out) throws IOException {
     encodeLabels(entry.labels());
-    List<String> names = entry.names();
+    if (!entry.names().equals(names)) {
+      names = entry.names();
+      lineStarts = names.stream().map(JsonLinesEncoder::lineStart).toArray(byte[][]::new);
+    }
     for (int from = 0; from < entry.size(); from += MAX_POINTS_PER_LINE) {
       int count = Math.min(MAX_POINTS_PER_LINE, entry.size() - from);
       encodeTimes(entry, from, count);
-      for (int output = 0; output < names.size(); output++) {
-        encodeLine(entry, output, lineStart(names.get(output)), from, count);
+      for (int output = 0; output < lineStarts.length; output++) {
+        encodeLine(entry, output, lineStarts[output], from, count);
         if (text.size >= PIECE_BYTES) {
           drain(out);
         }
@@ -90,19 +89,14 @@ public final class JsonLinesEncoder {
     System.arraycopy(text.array, at, text.array, 0, text.size);
   }
 
-  private byte[] lineStart(String name) {
-    byte[] start = lineStarts.get(name);
-    if (start == null) {
-      byte[] raw = name.getBytes(UTF_8);
-      start = Arrays.copyOf(LINE_START, LINE_START.length + 6 * raw.length);
-      int at = LINE_START.length;
-      for (byte b : raw) {
-        at = escape(b, start, at);
-      }
-      start = Arrays.copyOf(start, at);
-      lineStarts.put(name, start);
+  private static byte[] lineStart(String name) {
+    byte[] raw = name.getBytes(UTF_8);
+    byte[] start = Arrays.copyOf(LINE_START, LINE_START.length + 6 * raw.length);
+    int at = LINE_START.length;
+    for (byte b : raw) {
+      at = escape(b, start, at);
     }
-    return start;
+    return Arrays.copyOf(start, at);
   }
 
   /** The text from the name's closing quote up to the first value. */

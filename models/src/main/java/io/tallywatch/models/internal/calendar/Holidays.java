@@ -32,13 +32,11 @@ public final class Holidays {
   private static final int FIRST_YEAR = 2000;
   private static final int LAST_YEAR = 2060;
 
-  private final String country;
   private final HolidayManager rules;
   private final Map<Integer, Map<LocalDate, List<String>>> years = new ConcurrentHashMap<>();
   private final List<String> names;
 
   private Holidays(String country) {
-    this.country = country;
     rules = HolidayManager.getInstance(ManagerParameters.create(country.toLowerCase(Locale.ROOT)));
     names =
         IntStream.rangeClosed(FIRST_YEAR, LAST_YEAR)
@@ -74,11 +72,6 @@ public final class Holidays {
     throw new IllegalArgumentException(
         "must be the ISO code or English name of a country whose holidays are known, got '%s'%s"
             .formatted(country, Spelling.hint(plain(country), known)));
-  }
-
-  /** The two-letter code, in upper case. */
-  public String country() {
-    return country;
   }
 
   /** Every name that {@link #on} can give, sorted; each has only a-z, 0-9 and underscores. */

@@ -16,4 +16,9 @@ public final class Bands {
         lower < -Double.MAX_VALUE ? -Double.MAX_VALUE : lower,
         upper > Double.MAX_VALUE ? Double.MAX_VALUE : upper);
   }
+
+  /** The nearest number that is not infinite. */
+  public static double finite(double value) {
+    return Math.max(-Double.MAX_VALUE, Math.min(value, Double.MAX_VALUE));
+  }
 }

@@ -12,7 +12,8 @@ class HolidaysTest {
   @ParameterizedTest
   @ValueSource(strings = {"US", "us", "USA", "United States", "UnitedStates"})
   void countryGoesByCodeOrName(String country) {
-    assertThat(Holidays.of(country).country()).isEqualTo("US");
+    assertThat(Holidays.of(country).on(LocalDate.of(2024, 7, 4)))
+        .containsExactly("independence_day");
   }
 
   @Test

@@ -1,15 +1,16 @@
 package io.tallywatch.rating.internal.collect;
 
 import io.tallywatch.core.Labels;
+import io.tallywatch.core.internal.DenseMap;
 import io.tallywatch.rating.Resource;
 import io.tallywatch.rating.ledger.Entry;
 import java.time.LocalDate;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -36,7 +37,7 @@ final class Resources {
 
   private final String scopeKey;
   private final long maxBytes;
-  private final Map<Shape, Map<Labels, Owned>> known = new ConcurrentHashMap<>();
+  private final Map<Shape, DenseMap<Labels, Owned>> known = new HashMap<>();
   private long offeredBytes;
 
   Resources(String scopeKey, long maxBytes) {
@@ -53,10 +54,13 @@ final class Resources {
     return lookUp(new Shape(null, List.of()));
   }
 
-  private Function<Labels, Owned> lookUp(Shape shape) {
-    Map<Labels, Owned> cache = known.computeIfAbsent(shape, unused -> new ConcurrentHashMap<>());
+  private synchronized Function<Labels, Owned> lookUp(Shape shape) {
+    DenseMap<Labels, Owned> cache = known.computeIfAbsent(shape, unused -> new DenseMap<>());
     return labels -> {
-      Owned owned = cache.get(labels);
+      Owned owned;
+      synchronized (this) {
+        owned = cache.get(labels);
+      }
       if (owned == null) {
         owned = build(shape, labels);
         offer(cache, labels, owned);
@@ -83,14 +87,14 @@ final class Resources {
     return picked;
   }
 
-  private synchronized void offer(Map<Labels, Owned> cache, Labels labels, Owned owned) {
+  private synchronized void offer(DenseMap<Labels, Owned> cache, Labels labels, Owned owned) {
     int count = owned.resource().groupby().size() + owned.resource().metadata().size();
     offeredBytes +=
         BYTES_PER_RESOURCE + BYTES_PER_LABEL * (long) count + 2L * labels.encodedLength();
     if (offeredBytes <= maxBytes) {
-      cache.put(labels, owned);
+      cache.putIfAbsent(labels, owned);
     } else if (offeredBytes / (1 + PATIENCE) > maxBytes) {
-      known.values().forEach(Map::clear);
+      known.values().forEach(DenseMap::clear);
       offeredBytes = 0;
     }
   }
