@@ -92,8 +92,8 @@ class RatingCheckTest {
   @Test
   void healthFailsOnceThePeriodLoopHasDied() throws Exception {
     AtomicBoolean died = new AtomicBoolean();
-    Routes routes = new Routes("", List::of, null, () -> null, died::get);
-    try (WebServer server = new WebServer(new Address("127.0.0.1", 0), routes)) {
+    Routes routes = new Routes("", List::of, null, () -> null, died::get, List::of, out -> {});
+    try (WebServer server = new WebServer(new Address("127.0.0.1", 0), routes, more -> {}, null)) {
       String health = "http://127.0.0.1:" + server.port() + "/health";
       assertThat(Http.get(health).statusCode()).isEqualTo(200);
 

@@ -158,7 +158,11 @@ class ServiceTest {
     try (Logs logs = new Logs(console);
         Engine engine = Engine.builder().source(fatal).sink(batch -> {}).watch(watch).build();
         WebServer server =
-            new WebServer(address, new Routes("", engine::status, null, () -> null))) {
+            new WebServer(
+                address,
+                new Routes("", engine::status, null, () -> null, () -> false, List::of, out -> {}),
+                routes -> {},
+                null)) {
       engine.start();
 
       Eventually.holds(() -> assertThat(engine.status().get(0).restarts()).isPositive());

@@ -60,7 +60,12 @@ public final class Words {
     }
     return size >= 1000
         ? Long.toString(Math.round(value))
-        : new BigDecimal(value).round(new MathContext(DIGITS)).stripTrailingZeros().toPlainString();
+        : exact(new BigDecimal(value).round(new MathContext(DIGITS)));
+  }
+
+  /** Every digit, with no exponent and no trailing zero. */
+  public static String exact(BigDecimal value) {
+    return value.stripTrailingZeros().toPlainString();
   }
 
   public static String time(long millis, ZoneId zone) {

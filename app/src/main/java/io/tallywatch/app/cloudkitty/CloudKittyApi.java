@@ -22,7 +22,7 @@ import java.util.function.Supplier;
  * All of CloudKitty's routes, over one ledger.
  *
  * <pre>{@code
- * new WebServer(address, routes, new CloudKittyApi(settings, ledger, guard, clock, tally::wake)::mount);
+ * new WebServer(address, routes, new CloudKittyApi(settings, ledger, guard, clock, tally::wake)::mount, null);
  * }</pre>
  */
 public final class CloudKittyApi {

@@ -9,6 +9,7 @@ import io.tallywatch.app.wire.Fields;
 import io.tallywatch.app.wire.Router;
 import io.tallywatch.app.wire.Times;
 import io.tallywatch.app.wire.Turns;
+import io.tallywatch.console.Words;
 import io.tallywatch.rating.Point;
 import io.tallywatch.rating.ledger.Entry;
 import io.tallywatch.rating.ledger.Grouping.Column;
@@ -93,22 +94,18 @@ final class ReportRoutes {
     return price.signum() == 0 ? "0" : rate.setScale(Math.max(1, rate.scale())).toPlainString();
   }
 
-  private static String exact(BigDecimal value) {
-    return value.stripTrailingZeros().toPlainString();
-  }
-
   private void total(Call call) throws IOException {
     Fields query = call.query("begin", "end", "tenant_id", "all_tenants", "service");
     List<Total> totals =
         usage.summarize(reported(call.caller(), query, "report:get_total"), List.of());
-    call.reply(200, totals.isEmpty() ? "0" : exact(totals.get(0).price()));
+    call.reply(200, totals.isEmpty() ? "0" : Words.exact(totals.get(0).price()));
   }
 
   private Selection reported(Caller caller, Fields query, String policyRule) {
     String tenant =
         query.flag("all_tenants").orElse(false)
             ? null
-            : given(query, "tenant_id").orElse(caller.projectId());
+            : query.given("tenant_id").orElse(caller.projectId());
     caller.require(policyRule, tenant);
     return select(caller, query, tenant, "service");
   }
@@ -117,11 +114,7 @@ final class ReportRoutes {
     Confinement.check(caller, tenant);
     Selection range = usage.range(caller, query);
     Selection selection = tenant == null ? range : range.withScopes(Set.of(tenant));
-    return given(query, typeName).map(type -> selection.withTypes(Set.of(type))).orElse(selection);
-  }
-
-  private static Optional<String> given(Fields query, String name) {
-    return query.text(name).filter(text -> !text.isEmpty());
+    return query.given(typeName).map(type -> selection.withTypes(Set.of(type))).orElse(selection);
   }
 
   private void tenants(Call call) throws IOException {
@@ -147,7 +140,7 @@ final class ReportRoutes {
   private void dataframes(Call call) throws IOException {
     Fields query = call.query("begin", "end", "tenant_id", "resource_type");
     Caller caller = call.caller();
-    Optional<String> asked = given(query, "tenant_id");
+    Optional<String> asked = query.given("tenant_id");
     String own = asked.orElse(caller.projectId());
     caller.require("storage:list_data_frames", own);
     Selection selection =
@@ -175,8 +168,8 @@ final class ReportRoutes {
       labels.putAll(calendar);
       json.writeStartObject();
       json.writeStringField("service", entry.type());
-      json.writeStringField("volume", exact(point.qty()));
-      json.writeStringField("rating", exact(point.price()));
+      json.writeStringField("volume", Words.exact(point.qty()));
+      json.writeStringField("rating", Words.exact(point.price()));
       json.writeObjectField("desc", labels);
       json.writeEndObject();
     }

@@ -12,18 +12,12 @@ import io.tallywatch.console.Console;
 import io.tallywatch.console.Failures;
 import io.tallywatch.console.Logs;
 import io.tallywatch.console.Progress;
-import io.tallywatch.core.Batch;
 import io.tallywatch.core.ErrorKind;
-import io.tallywatch.core.Labels;
-import io.tallywatch.core.Series;
-import io.tallywatch.core.Sink;
 import io.tallywatch.core.TallywatchException;
-import io.tallywatch.core.TimeRange;
 import io.tallywatch.engine.Tally;
 import io.tallywatch.ledger.Ledgers;
 import io.tallywatch.models.Models;
 import io.tallywatch.rating.internal.store.LedgerStore;
-import io.tallywatch.writer.FileSink;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -152,46 +146,11 @@ public final class DemoCommand implements Callable<Integer> {
 
   private void export(Path folder) {
     SampleCloud cloud = new SampleCloud(seed, Instant.now());
-    Path data = folder.resolve("metrics.jsonl");
-    Path config = folder.resolve("tallywatch.yaml");
-    if (Files.exists(data) || Files.exists(config)) {
-      throw Failures.usage(
-          "%s holds metrics.jsonl or tallywatch.yaml already; name another folder"
-              .formatted(folder));
-    }
-    try {
-      Files.createDirectories(folder);
-      Files.writeString(config, cloud.config(USUAL_URL));
-    } catch (IOException e) {
-      throw Failures.usage("cannot write --out %s: %s".formatted(folder, Failures.reason(e)));
-    }
-    try (Sink sink = new FileSink(data)) {
-      cloud
-          .metrics()
-          .forEach(
-              metric ->
-                  sink.write(
-                      batch(
-                          metric.over(
-                              TimeRange.of(cloud.span().begin(), cloud.now),
-                              SampleCloud.STEP.toMillis()))));
-    }
-    console.out().println("Wrote %s and %s, with these planted:".formatted(data, config));
+    SampleFiles files = SampleFiles.write(cloud, USUAL_URL, folder);
+    console
+        .out()
+        .println("Wrote %s and %s, with these planted:".formatted(files.data(), files.config()));
     CostReport.planted(cloud).forEach(console.out()::println);
-  }
-
-  private static Batch batch(Series series) {
-    Batch batch = new Batch();
-    Batch.Entry entry =
-        batch.add(
-            series.labels().without(Labels.NAME),
-            List.of(series.labels().get(Labels.NAME)),
-            series.size());
-    for (int i = 0; i < series.size(); i++) {
-      entry.setTime(i, series.time(i));
-      entry.setValue(0, i, series.value(i));
-    }
-    return batch;
   }
 
   private static RatingSettings rating(String yaml) {

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.core.io.NumberOutput;
 import de.siegmar.fastcsv.writer.CsvWriter;
 import de.siegmar.fastcsv.writer.LineDelimiter;
 import io.tallywatch.console.Failures;
+import io.tallywatch.console.Words;
 import io.tallywatch.core.ErrorKind;
 import io.tallywatch.core.Labels;
 import io.tallywatch.core.TallywatchException;
@@ -144,7 +145,7 @@ final class ScoreFiles {
       if (time % 1000 == 0) {
         line.append(time / 1000);
       } else {
-        line.append(BigDecimal.valueOf(time, 3).stripTrailingZeros().toPlainString());
+        line.append(Words.exact(BigDecimal.valueOf(time, 3)));
       }
       for (int output : outputs) {
         double value = output < 0 ? Double.NaN : series.value(output, row);

@@ -34,25 +34,6 @@ public record Routes(
     void writeTo(OutputStream out) throws IOException;
   }
 
-  /** For a server that is always ready, and has no metrics. */
-  public Routes(
-      String prefix,
-      Supplier<List<JobStatus>> liveJobs,
-      @Nullable LatestSink scores,
-      Supplier<@Nullable String> token,
-      BooleanSupplier ratingDied) {
-    this(prefix, liveJobs, scores, token, ratingDied, List::of, out -> {});
-  }
-
-  /** For such a server in a process that does not rate. */
-  public Routes(
-      String prefix,
-      Supplier<List<JobStatus>> liveJobs,
-      @Nullable LatestSink scores,
-      Supplier<@Nullable String> token) {
-    this(prefix, liveJobs, scores, token, () -> false);
-  }
-
   public Routes withoutPrefix() {
     return new Routes("", liveJobs, scores, token, ratingDied, unready, metrics);
   }

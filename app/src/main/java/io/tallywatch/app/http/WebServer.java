@@ -30,17 +30,7 @@ public final class WebServer implements AutoCloseable {
   private final Javalin javalin;
   private volatile Routes routes;
 
-  /** Starts to listen. */
-  public WebServer(Address address, Routes routes) {
-    this(address, routes, server -> {});
-  }
-
-  /** Starts to listen, with the further routes that {@code api} adds. */
-  public WebServer(Address address, Routes routes, Consumer<RoutesConfig> api) {
-    this(address, routes, api, null);
-  }
-
-  /** As above, with HTTPS in place of HTTP if {@code tls} is given. */
+  /** Listens with the further routes that {@code api} adds, by HTTPS if {@code tls} is given. */
   public WebServer(
       Address address, Routes routes, Consumer<RoutesConfig> api, @Nullable SSLContext tls) {
     this.routes = routes;

@@ -22,6 +22,8 @@ import okhttp3.Request;
 
 /** Asks a server what it holds and how it takes samples. It writes nothing. */
 final class Survey implements AutoCloseable {
+  private static final ObjectMapper JSON = new ObjectMapper();
+
   /** A recipe, with how many series it gives now. */
   record Found(Recipe recipe, long series) {}
 
@@ -109,11 +111,11 @@ final class Survey implements AutoCloseable {
         new Request.Builder().url(url).build(),
         reply -> {
           if (!required && !reply.isSuccess()) {
-            return new ObjectMapper().missingNode();
+            return JSON.missingNode();
           }
           reply.requireSuccess();
           try {
-            return new ObjectMapper().readTree(reply.body().readNBytes(MOST_BYTES)).path("data");
+            return JSON.readTree(reply.body().readNBytes(MOST_BYTES)).path("data");
           } catch (JsonProcessingException e) {
             throw new TallywatchException(
                 ErrorKind.WRONG_ENDPOINT,

@@ -2,6 +2,7 @@ package io.tallywatch.app.takeover;
 
 import static java.math.BigDecimal.ZERO;
 
+import io.tallywatch.console.Words;
 import io.tallywatch.rating.Period;
 import io.tallywatch.rating.internal.store.LedgerStore;
 import io.tallywatch.rating.internal.store.Scope;
@@ -89,11 +90,7 @@ final class Reconciliation {
         found.add(
             ("until %s, scope '%s' comes to %s in CloudKitty and %s in the ledger; if CloudKitty has rated"
                     + " some of that again, import with --from")
-                .formatted(
-                    range.end(),
-                    scope,
-                    there.toPlainString(),
-                    here.stripTrailingZeros().toPlainString()));
+                .formatted(range.end(), scope, there.toPlainString(), Words.exact(here)));
       }
     }
   }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.tallywatch.app.takeover.Difference.Cause;
 import io.tallywatch.config.RatingSettings;
+import io.tallywatch.console.Words;
 import io.tallywatch.engine.Tally;
 import io.tallywatch.rating.Period;
 import io.tallywatch.rating.Point;
@@ -238,6 +239,6 @@ public final class SideBySide {
   }
 
   private static String plain(BigDecimal number) {
-    return number.round(MathContext.DECIMAL64).stripTrailingZeros().toPlainString();
+    return Words.exact(number.round(MathContext.DECIMAL64));
   }
 }

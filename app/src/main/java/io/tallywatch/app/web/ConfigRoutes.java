@@ -119,8 +119,7 @@ final class ConfigRoutes {
   private void config(Call call, Fields in) {
     Optional<Datasources.Datasource> first = datasources.all().stream().findFirst();
     String url =
-        in.text("datasource_url")
-            .filter(text -> !text.isEmpty())
+        in.given("datasource_url")
             .or(() -> first.map(Datasources.Datasource::url))
             .orElseThrow(() -> in.missing("datasource_url"));
     String type =
@@ -160,8 +159,7 @@ final class ConfigRoutes {
     if (!logs) {
       writer.put("datasource_url", url);
     }
-    in.text("tenant_id")
-        .filter(text -> !text.isEmpty())
+    in.given("tenant_id")
         .ifPresent(
             tenant ->
                 (logs ? List.of(reader) : List.of(reader, writer))

@@ -13,9 +13,7 @@ import io.tallywatch.app.wire.Documents;
 import io.tallywatch.app.wire.Fields;
 import io.tallywatch.app.wire.Turns;
 import io.tallywatch.config.ConfigFile;
-import io.tallywatch.config.RatingSettings;
 import io.tallywatch.core.TallywatchException;
-import io.tallywatch.rating.Meter;
 import io.tallywatch.rating.Period;
 import io.tallywatch.rating.PriceList;
 import io.tallywatch.rating.internal.analysis.BillChange;
@@ -34,10 +32,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.StringJoiner;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -231,43 +227,8 @@ final class CostRoutes {
     return asked.paged(reply, "lines", trial.lines());
   }
 
-  /** The list may hold other projects' terms, so they get only the meters' names. */
   private void prices(Call call, Fields in) throws IOException {
-    RatingSettings settings = costs.settings();
-    PriceList list = call.caller().isAdmin() ? settings.prices() : null;
-    StringBuilder yaml =
-        new StringBuilder(
-            "currency: %s\nprices:\n"
-                .formatted(settings.currency().isEmpty() ? "USD" : settings.currency()));
-    if (list == null) {
-      settings.meters().stream()
-          .map(Meter::type)
-          .distinct()
-          .forEach(type -> yaml.append("  # - {meter: %s, price: 1}\n".formatted(quoted(type))));
-    } else {
-      list.prices().forEach(price -> yaml.append("  - {").append(spell(price)).append("}\n"));
-    }
-    call.reply(200, Map.of("prices", yaml.toString()));
-  }
-
-  private String spell(PriceList.Price price) {
-    StringJoiner keys =
-        new StringJoiner(", ")
-            .add("meter: " + quoted(price.meter()))
-            .add("price: " + price.perUnit().toPlainString());
-    if (!price.match().isEmpty()) {
-      keys.add(
-          price.match().entrySet().stream()
-              .map(label -> quoted(label.getKey()) + ": " + quoted(label.getValue()))
-              .collect(Collectors.joining(", ", "match: {", "}")));
-    }
-    Optional.ofNullable(price.from()).ifPresent(time -> keys.add("from: " + time));
-    Optional.ofNullable(price.until()).ifPresent(time -> keys.add("until: " + time));
-    return keys.toString();
-  }
-
-  private static String quoted(String text) {
-    return text.matches("(?!null$|Null$|NULL$)\\w[\\w.-]*") ? text : Documents.of(text).toString();
+    call.reply(200, Map.of("prices", PriceListText.of(costs.settings(), call.caller().isAdmin())));
   }
 
   private static ObjectNode object(Object record) {

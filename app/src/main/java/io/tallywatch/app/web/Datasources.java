@@ -129,7 +129,7 @@ final class Datasources {
   /** The query that a request describes, with the range in the parameters of these names. */
   Ask ask(Call call, Fields in, String startName, String endName) {
     Datasource chosen = choose(in);
-    String tenant = in.text("tenant_id").filter(text -> !text.isEmpty()).orElse(null);
+    String tenant = in.given("tenant_id").orElse(null);
     if (tenant != null
         && !chosen.tenants.contains("multitenant")
         && chosen.tenants.stream().noneMatch(known -> isSame(known, tenant))) {

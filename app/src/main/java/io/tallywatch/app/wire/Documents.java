@@ -10,6 +10,7 @@ import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.module.SimpleModule;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.ser.std.ToStringSerializer;
+import io.tallywatch.console.Words;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.time.Instant;
@@ -32,7 +33,7 @@ public final class Documents {
     @Override
     public void serialize(BigDecimal value, JsonGenerator json, SerializerProvider unused)
         throws IOException {
-      json.writeString(value.stripTrailingZeros().toPlainString());
+      json.writeString(Words.exact(value));
     }
   }
 

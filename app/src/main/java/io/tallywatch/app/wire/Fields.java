@@ -102,6 +102,11 @@ public final class Fields {
     return Optional.of(scalar(name, query ? value.path(0) : value));
   }
 
+  /** As {@link #text}, for web forms, which send empty text for what was left blank. */
+  public Optional<String> given(String name) {
+    return text(name).filter(text -> !text.isEmpty());
+  }
+
   /** Text that is there and not blank. */
   public String requiredText(String name) {
     return text(name).filter(text -> !text.isBlank()).orElseThrow(() -> missing(name));

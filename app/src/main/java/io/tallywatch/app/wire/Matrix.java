@@ -1,6 +1,7 @@
 package io.tallywatch.app.wire;
 
 import com.fasterxml.jackson.core.JsonGenerator;
+import io.tallywatch.console.Words;
 import io.tallywatch.core.Series;
 import java.io.IOException;
 import java.math.BigDecimal;
@@ -22,8 +23,7 @@ public final class Matrix {
       json.writeArrayFieldStart("values");
       for (int i = 0; i < series.size(); i++) {
         json.writeStartArray();
-        json.writeNumber(
-            BigDecimal.valueOf(series.time(i), 3).stripTrailingZeros().toPlainString());
+        json.writeNumber(Words.exact(BigDecimal.valueOf(series.time(i), 3)));
         json.writeString(
             Double.toString(series.value(i))
                 .replace("-Infinity", "-Inf")

@@ -68,7 +68,10 @@ final class ServedApi implements AutoCloseable {
             settings, this.ledger, (peer, header) -> caller, CLOCK, wakes::incrementAndGet);
     server =
         new WebServer(
-            new Address("127.0.0.1", 0), new Routes("", List::of, null, () -> null), api::mount);
+            new Address("127.0.0.1", 0),
+            new Routes("", List::of, null, () -> null, () -> false, List::of, out -> {}),
+            api::mount,
+            null);
     client = new ApiClient("http://127.0.0.1:" + server.port());
   }
 

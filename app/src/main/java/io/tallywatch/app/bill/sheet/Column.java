@@ -1,5 +1,6 @@
 package io.tallywatch.app.bill.sheet;
 
+import io.tallywatch.console.Words;
 import java.math.BigDecimal;
 import java.util.function.Function;
 import java.util.function.ToLongFunction;
@@ -47,6 +48,6 @@ public record Column<T>(String name, Kind kind, Function<T, String> cell) {
 
   /** Every digit, with no exponent and no trailing zeros. */
   public static String plain(@Nullable BigDecimal number) {
-    return number == null ? "" : number.stripTrailingZeros().toPlainString();
+    return number == null ? "" : Words.exact(number);
   }
 }

@@ -70,10 +70,10 @@ final class MappingRoutes extends PricedRoutes<Mapping> {
         .filter(
             where(Mapping::start, wallTime.read(query, START), (at, from) -> !at.isBefore(from)))
         .filter(where(Mapping::end, wallTime.read(query, END), Instant::isBefore))
-        .filter(where(it -> it.terms().description(), given(query, DESCRIPTION), String::contains))
-        .filter(where(it -> it.terms().author(), given(query, "created_by"), String::equals))
-        .filter(where(Mapping::updatedBy, given(query, "updated_by"), String::equals))
-        .filter(where(Mapping::deletedBy, given(query, "deleted_by"), String::equals));
+        .filter(where(it -> it.terms().description(), query.given(DESCRIPTION), String::contains))
+        .filter(where(it -> it.terms().author(), query.given("created_by"), String::equals))
+        .filter(where(Mapping::updatedBy, query.given("updated_by"), String::equals))
+        .filter(where(Mapping::deletedBy, query.given("deleted_by"), String::equals));
   }
 
   @Override
@@ -107,7 +107,7 @@ final class MappingRoutes extends PricedRoutes<Mapping> {
   private Terms changedTerms(Terms old, Fields body) {
     return new Terms(
         body.text("value").orElse(old.value()),
-        given(body, "name").orElse(old.name()),
+        body.given("name").orElse(old.name()),
         body.text(DESCRIPTION).orElse(old.description()),
         wallTime.changed(old.start(), body, START, LocalTime.MIDNIGHT),
         wallTime.changed(old.end(), body, END, LocalTime.of(23, 59, 59)),

@@ -64,9 +64,9 @@ abstract class PricedRoutes<T extends Priced> extends ItemRoutes<T> {
 
   /** Those that fit the parameters which both kinds take, deleted ones included. */
   final Stream<T> matching(Fields query, RuleBook book) {
-    Optional<String> parent = given(query, SERVICE).or(() -> given(query, FIELD));
-    String group = given(query, GROUP).orElse(null);
-    String tenant = given(query, TENANT).orElse(null);
+    Optional<String> parent = query.given(SERVICE).or(() -> query.given(FIELD));
+    String group = query.given(GROUP).orElse(null);
+    String tenant = query.given(TENANT).orElse(null);
     boolean byGroup = query.flag("no_group").orElse(false) || group != null;
     boolean byTenant = query.flag("filter_tenant").orElse(false);
     return book.all(kind)
@@ -76,8 +76,8 @@ abstract class PricedRoutes<T extends Priced> extends ItemRoutes<T> {
   }
 
   final Rule newRule(Fields body) {
-    Optional<String> service = given(body, SERVICE);
-    Optional<String> field = given(body, FIELD);
+    Optional<String> service = body.given(SERVICE);
+    Optional<String> field = body.given(FIELD);
     if (service.isPresent() == field.isPresent()) {
       throw new ApiException(400, "give exactly one of service_id and field_id");
     }
@@ -91,11 +91,11 @@ abstract class PricedRoutes<T extends Priced> extends ItemRoutes<T> {
   /** As in CloudKitty, a null {@code tenant_id} takes the tenant away and a null group does not. */
   static Rule changed(Rule old, Fields body) {
     return new Rule(
-        given(body, SERVICE).or(() -> given(body, FIELD)).orElse(old.parent()),
+        body.given(SERVICE).or(() -> body.given(FIELD)).orElse(old.parent()),
         body.text("type").map(Rule.Type::parse).orElse(old.type()),
         body.decimal("cost").orElse(old.cost()),
-        given(body, GROUP).orElse(old.group()),
-        body.names().contains(TENANT) ? given(body, TENANT).orElse(null) : old.tenant());
+        body.given(GROUP).orElse(old.group()),
+        body.names().contains(TENANT) ? body.given(TENANT).orElse(null) : old.tenant());
   }
 
   static void describeRule(Rule rule, RuleBook book, ObjectNode json) {
@@ -106,11 +106,6 @@ abstract class PricedRoutes<T extends Priced> extends ItemRoutes<T> {
         .put(FIELD, ofField ? rule.parent() : null)
         .put(GROUP, rule.group())
         .put(TENANT, rule.tenant());
-  }
-
-  /** Web forms send empty text for what was left blank. */
-  static Optional<String> given(Fields fields, String name) {
-    return fields.text(name).filter(text -> !text.isEmpty());
   }
 
   private void group(Call call) throws IOException {

@@ -8,9 +8,9 @@ import io.opentelemetry.context.Context;
 import io.opentelemetry.sdk.logs.SdkLoggerProvider;
 import io.opentelemetry.sdk.logs.data.LogRecordData;
 import io.opentelemetry.sdk.resources.Resource;
+import io.tallywatch.console.Words;
 import io.tallywatch.rating.Point;
 import io.tallywatch.rating.ledger.Entry;
-import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -42,7 +42,7 @@ final class UsageRecords {
   private void emit(UsageItem item) {
     Entry entry = item.entry();
     Point point = item.point();
-    String quantity = exact(point.qty());
+    String quantity = Words.exact(point.qty());
     LogRecordBuilder record =
         logger
             .logRecordBuilder()
@@ -60,16 +60,12 @@ final class UsageRecords {
             .setAttribute(EVENT + ".metric", entry.type())
             .setAttribute(EVENT + ".quantity", quantity)
             .setAttribute(EVENT + ".unit", entry.unit())
-            .setAttribute(EVENT + ".price", exact(point.price()))
+            .setAttribute(EVENT + ".price", Words.exact(point.price()))
             .setAttribute(EVENT + ".currency", entry.currency())
             .setAttribute(EVENT + ".priced", point.priced())
             .setAttribute(EVENT + ".redone", item.redone());
     point.resource().groupby().forEach((k, v) -> record.setAttribute(EVENT + ".groupby." + k, v));
     point.resource().metadata().forEach((k, v) -> record.setAttribute(EVENT + ".metadata." + k, v));
     record.emit();
-  }
-
-  private static String exact(BigDecimal amount) {
-    return amount.stripTrailingZeros().toPlainString();
   }
 }
