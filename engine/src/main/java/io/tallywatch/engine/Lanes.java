@@ -28,6 +28,7 @@ final class Lanes {
   private final Deque<Task> open = new ArrayDeque<>();
   private long openBytes;
   private long nanosPerPoint;
+  private long lastNanosPerPoint;
 
   private static final class Task implements Runnable {
     final Object series;
@@ -83,7 +84,7 @@ final class Lanes {
     drain();
     long began = System.nanoTime();
     work.run();
-    nanosPerPoint = (System.nanoTime() - began) / points;
+    took(System.nanoTime() - began, points);
   }
 
   /**
@@ -131,7 +132,13 @@ final class Lanes {
     }
     open.remove();
     openBytes -= oldest.bytes;
-    nanosPerPoint = Workbench.join(oldest.nanos) / oldest.points;
+    took(Workbench.join(oldest.nanos), oldest.points);
     oldest.then.run();
+  }
+
+  /** Goes by the quicker of the last two, since one may have lost its processor for a while. */
+  private void took(long nanos, int points) {
+    nanosPerPoint = Math.min(lastNanosPerPoint, nanos / points);
+    lastNanosPerPoint = nanos / points;
   }
 }

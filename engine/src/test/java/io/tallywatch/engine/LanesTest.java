@@ -130,7 +130,7 @@ class LanesTest {
     AtomicBoolean cut = new AtomicBoolean(true);
     Source failsOnce =
         (query, range, receiver) -> {
-          inPieces(MINUTES, cut.get() ? 3 : 6).read(query, range, receiver);
+          inPieces(MINUTES, cut.get() ? 4 : 6).read(query, range, receiver);
           if (cut.getAndSet(false)) {
             throw new TallywatchException(ErrorKind.BAD_REPLY, "cut");
           }

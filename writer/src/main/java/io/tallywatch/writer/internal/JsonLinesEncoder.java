@@ -36,6 +36,8 @@ public final class JsonLinesEncoder {
   private final Bytes labels = new Bytes();
   private final Bytes times = new Bytes();
   private final int[] timeStarts = new int[MAX_POINTS_PER_LINE + 1];
+  private final long[] encodedTimes = new long[MAX_POINTS_PER_LINE];
+  private int timeCount;
   private List<String> names = List.of();
   private byte[][] lineStarts = {};
   private int mostLabels;
@@ -166,14 +168,21 @@ public final class JsonLinesEncoder {
     return at + 6;
   }
 
+  /** Series of one range mostly have the same times, so the text of those that match is kept. */
   private void encodeTimes(Batch.Entry entry, int from, int count) {
-    byte[] out = times.reserve(count * Numbers.ROOM);
-    int at = 0;
-    for (int i = 0; i < count; i++) {
-      at = Numbers.writeWhole(entry.time(from + i), out, at);
+    int i = 0;
+    while (i < Math.min(count, timeCount) && entry.time(from + i) == encodedTimes[i]) {
+      i++;
+    }
+    times.size = timeStarts[i];
+    byte[] out = times.reserve((count - i) * Numbers.ROOM);
+    for (int at = times.size; i < count; i++) {
+      encodedTimes[i] = entry.time(from + i);
+      at = Numbers.writeWhole(encodedTimes[i], out, at);
       out[at++] = ',';
       timeStarts[i + 1] = at;
     }
+    timeCount = count;
   }
 
   private void encodeLine(Batch.Entry entry, int output, byte[] start, int from, int count) {

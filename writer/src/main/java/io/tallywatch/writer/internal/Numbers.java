@@ -22,8 +22,12 @@ public final class Numbers {
   private static final long LARGEST_DIGITS = 179_769_313_486_231L;
   private static final int POWER_BIAS = 308;
   private static final double[] POWERS = new double[2 * POWER_BIAS + 2];
+  private static final int[] FOUR_DIGITS = new int[10_000];
 
   static {
+    for (int i = 0; i < FOUR_DIGITS.length; i++) {
+      FOUR_DIGITS[i] = i / 1_000 | (i / 100 % 10) << 8 | (i / 10 % 10) << 16 | (i % 10) << 24;
+    }
     for (int i = 0; i < POWERS.length; i++) {
       POWERS[i] = Double.parseDouble("1e" + (i - POWER_BIAS));
     }
@@ -129,16 +133,10 @@ public final class Numbers {
     return at + count + 1;
   }
 
-  /**
-   * Gives each of the eight digits of {@code value} a byte, the first digit the lowest. The number
-   * is halved three times, and each multiplication and shift divides all its parts at once.
-   */
+  /** Gives each of the eight digits of {@code value} a byte, the first digit the lowest. */
   private static long spread(long value) {
-    long upper = (value * 109_951_163) >>> 40;
-    long fours = upper | ((value - upper * 10_000) << 32);
-    upper = ((fours * 10_486) >>> 20) & 0x0000_007F_0000_007FL;
-    long pairs = upper | ((fours - upper * 100) << 16);
-    upper = ((pairs * 103) >>> 10) & 0x000F_000F_000F_000FL;
-    return upper | ((pairs - upper * 10) << 8);
+    // This divides by 10,000.
+    int upper = (int) ((value * 109_951_163) >>> 40);
+    return FOUR_DIGITS[upper] | (long) FOUR_DIGITS[(int) value - upper * 10_000] << 32;
   }
 }
