@@ -43,10 +43,33 @@ final class Child implements AutoCloseable {
 
   /** The CPU seconds of all its threads so far, user and system. */
   double cpuSoFar() throws IOException {
+    requireAlive();
+    return process.info().totalCpuDuration().orElseThrow().toMillis() / 1000.0;
+  }
+
+  void requireAlive() throws IOException {
     if (!process.isAlive()) {
       throw failure();
     }
-    return process.info().totalCpuDuration().orElseThrow().toMillis() / 1000.0;
+  }
+
+  String log() throws IOException {
+    return Files.readString(errors);
+  }
+
+  long peakResidentMib() throws IOException {
+    String status = Files.readString(Path.of("/proc/" + pid(), "status"));
+    return Long.parseLong(status.replaceFirst("(?s).*VmHWM:\\s*(\\d+).*", "$1")) >> 10;
+  }
+
+  /** Has a JVM that logs its collections to {@code gcLog} make a full one. */
+  int liveHeapMib(Path gcLog) throws IOException, InterruptedException {
+    Path jcmd = Path.of(System.getProperty("java.home"), "bin", "jcmd");
+    try (Child collection = new Child("", jcmd, pid(), "GC.run")) {
+      collection.finish();
+    }
+    List<Integer> heaps = Pipeline.heapsMib(gcLog);
+    return heaps.get(heaps.size() - 1);
   }
 
   /** Waits for a clean exit, and returns the CPU seconds used. */
@@ -58,8 +81,7 @@ final class Child implements AutoCloseable {
   }
 
   private IOException failure() throws IOException {
-    return new IOException(
-        "%s exited with %d:%n%s".formatted(command, process.exitValue(), Files.readString(errors)));
+    return new IOException("%s exited with %d:%n%s".formatted(command, process.exitValue(), log()));
   }
 
   private static double cpuOfEndedChildren() throws IOException {

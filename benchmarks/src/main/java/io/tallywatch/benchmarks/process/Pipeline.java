@@ -10,7 +10,6 @@ import java.net.URLEncoder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
-import java.util.Collections;
 import java.util.List;
 import java.util.regex.Pattern;
 
@@ -22,8 +21,9 @@ public final class Pipeline {
   private static final int HISTORY_SERIES = 10_000;
   private static final int HISTORY_POINTS = 1_440;
   private static final int LIVE_SERIES = 100_000;
+  private static final int PEER_ROUNDS = 3;
   private static final int LIVE_STEP = 15;
-  private static final int LIVE_ROUNDS = 12;
+  private static final int LIVE_ROUNDS = 20;
   private static final List<String> OUTPUTS =
       List.of("anomaly_score", "y", "yhat", "yhat_lower", "yhat_upper");
   private static final Pattern HEAP_AFTER_COLLECTION = Pattern.compile("->(\\d+)M\\(");
@@ -95,7 +95,13 @@ public final class Pipeline {
     // running.
     long now = Instant.now().getEpochSecond() / LIVE_STEP * LIVE_STEP;
     load(server, LIVE_SERIES, 50, LIVE_STEP, now + 45 * LIVE_STEP);
-    double peer = peer(server, now - LIVE_STEP, now - LIVE_STEP, LIVE_STEP);
+    // One round takes the peer a few seconds, which is too short to time on a shared machine.
+    double peerSeconds = 0;
+    for (int back = 1; back <= PEER_ROUNDS; back++) {
+      long step = now - (long) back * LIVE_STEP;
+      peerSeconds += LIVE_SERIES / peer(server, step, step, LIVE_STEP);
+    }
+    double peer = PEER_ROUNDS * LIVE_SERIES / peerSeconds;
     String periodic =
         "{class: periodic, infer_every: %ds, fit_window: %<ds, fit_every: 1000d}"
             .formatted(LIVE_STEP);
@@ -204,18 +210,21 @@ public final class Pipeline {
 
   /** How many points the server holds of the output with the fewest, in the seconds up to end. */
   private static long written(VictoriaMetrics server, long end, long seconds) throws IOException {
-    server.flush();
     long fewest = Long.MAX_VALUE;
     for (String output : OUTPUTS) {
       String query = "sum(count_over_time(%s[%ds]))".formatted(output, seconds);
-      String reply =
-          server.get(
-              "/api/v1/query?time=%d&query=%s".formatted(end, URLEncoder.encode(query, UTF_8)));
-      fewest =
-          Math.min(
-              fewest, new ObjectMapper().readTree(reply).at("/data/result/0/value/1").asLong());
+      fewest = Math.min(fewest, number(server, query, end));
     }
     return fewest;
+  }
+
+  /** The one value of a query at a second, or 0 if it has none. */
+  static long number(VictoriaMetrics server, String query, long second) throws IOException {
+    server.flush();
+    String reply =
+        server.get(
+            "/api/v1/query?time=%d&query=%s".formatted(second, URLEncoder.encode(query, UTF_8)));
+    return new ObjectMapper().readTree(reply).at("/data/result/0/value/1").asLong();
   }
 
   private static void require(long written, long expected) {
@@ -238,7 +247,7 @@ public final class Pipeline {
   }
 
   private static int heapMib(Path gcLog) throws IOException {
-    return Collections.max(heapsMib(gcLog));
+    return heapsMib(gcLog).stream().reduce(0, Math::max);
   }
 
   /** The heap in use after each collection so far. */

@@ -104,21 +104,22 @@ public final class Rating {
   }
 
   /**
-   * CloudKitty's worker leaks file handles on SQLite, so it gets the scopes in several runs. They
-   * all hold the same resources.
+   * CloudKitty's worker leaks file handles on SQLite, so it cannot take many scopes in one run.
+   * They all hold the same resources, so it gets a share that divides them, and its figures are
+   * scaled.
    */
   private Run ratePeer() throws IOException, InterruptedException {
-    Run sum = new Run(0, BigDecimal.ZERO, 0);
-    int perRun = Math.max(1, PEER_SCOPE_PERIODS / job.get("periods").asInt());
-    for (int left = job.get("scopes").asInt(); left > 0; left -= perRun) {
-      JsonNode run = peer("worker", "--scopes=" + Math.min(left, perRun));
-      sum =
-          new Run(
-              sum.cpu() + run.get("cpu_s").asDouble(),
-              sum.total().add(new BigDecimal(run.get("total_price").asText())),
-              sum.points() + run.get("points").asLong());
+    int scopes = job.get("scopes").asInt();
+    int share = Math.min(scopes, Math.max(1, PEER_SCOPE_PERIODS / job.get("periods").asInt()));
+    while (scopes % share != 0) {
+      share--;
     }
-    return sum;
+    int times = scopes / share;
+    JsonNode run = peer("worker", "--scopes=" + share);
+    return new Run(
+        times * run.get("cpu_s").asDouble(),
+        new BigDecimal(run.get("total_price").asText()).multiply(BigDecimal.valueOf(times)),
+        times * run.get("points").asLong());
   }
 
   private JsonNode peer(String mode, String... overrides) throws IOException, InterruptedException {

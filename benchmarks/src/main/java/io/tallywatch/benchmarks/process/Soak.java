@@ -5,12 +5,9 @@ import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.tallywatch.testkit.Loopback;
 import io.tallywatch.testkit.VictoriaMetrics;
 import java.io.IOException;
-import java.io.InputStream;
-import java.net.InetAddress;
-import java.net.ServerSocket;
-import java.net.URI;
 import java.net.URLEncoder;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -38,7 +35,7 @@ public final class Soak {
   private final Path folder;
   private final Path config;
   private final Path gcLog;
-  private final String address;
+  private final Served served = new Served(Loopback.freeAddress());
   private final List<Sample> samples = new ArrayList<>();
   private final List<String> faults = new ArrayList<>();
 
@@ -48,9 +45,6 @@ public final class Soak {
     folder = Files.createTempDirectory(root.resolve("benchmarks/target"), "soak");
     config = folder.resolve("soak.yaml");
     gcLog = folder.resolve("gc.log");
-    try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-      address = "127.0.0.1:" + free.getLocalPort();
-    }
   }
 
   public static void main(String[] args) throws IOException, InterruptedException {
@@ -91,7 +85,7 @@ public final class Soak {
             "--watch",
             "--configCheckInterval=1s",
             "--data-dir=" + folder.resolve("data"),
-            "--listen=" + address)) {
+            "--listen=" + served.address())) {
       System.out.println("minute  heap MiB  threads  files  series held  reloads  late rounds");
       // A step's round starts 5 s after it. Reloads fall into a round, and samples between two.
       for (int step = 1; step <= steps; step++) {
@@ -106,11 +100,10 @@ public final class Soak {
           configure(step / STEPS_A_MINUTE + 1);
         }
       }
-      String metrics = metrics();
-      expect("late rounds", sum(metrics, "tallywatch_rounds_late_total"), 0);
-      expect("refused series", sum(metrics, "tallywatch_series_refused_total"), 0);
-      expect("failed checkpoints", sum(metrics, "tallywatch_checkpoint_failures_total"), 0);
-      expect("reloads", reloads(metrics), minutes);
+      expect("late rounds", served.sum("tallywatch_rounds_late_total"), 0);
+      expect("refused series", served.sum("tallywatch_series_refused_total"), 0);
+      expect("failed checkpoints", served.sum("tallywatch_checkpoint_failures_total"), 0);
+      expect("reloads", reloads(), minutes);
       System.out.printf("%.1f%% of one core%n", child.cpuSoFar() / (minutes * 60) * 100);
     }
     expect("steps with every score", completeSteps(first, steps), steps);
@@ -142,14 +135,8 @@ public final class Soak {
   }
 
   private void sample(Child child, int minute) throws IOException, InterruptedException {
-    String metrics = metrics();
-    Path jcmd = Path.of(System.getProperty("java.home"), "bin", "jcmd");
-    try (Child collection = new Child("", jcmd, child.pid(), "GC.run")) {
-      collection.finish();
-    }
-    List<Integer> heaps = Pipeline.heapsMib(gcLog);
     Sample sample =
-        new Sample(heaps.get(heaps.size() - 1), entries(child, "task"), entries(child, "fd"));
+        new Sample(child.liveHeapMib(gcLog), entries(child, "task"), entries(child, "fd"));
     samples.add(sample);
     System.out.printf(
         "%6d %9d %8d %6d %,12d %8d %12d%n",
@@ -157,9 +144,9 @@ public final class Soak {
         sample.heapMib,
         sample.threads,
         sample.files,
-        sum(metrics, "vmanomaly_models_active"),
-        reloads(metrics),
-        sum(metrics, "tallywatch_rounds_late_total"));
+        served.sum("vmanomaly_models_active"),
+        reloads(),
+        served.sum("tallywatch_rounds_late_total"));
   }
 
   private static long entries(Child child, String kind) throws IOException {
@@ -168,25 +155,8 @@ public final class Soak {
     }
   }
 
-  private String metrics() throws IOException {
-    try (InputStream body = URI.create("http://" + address + "/metrics").toURL().openStream()) {
-      return new String(body.readAllBytes(), UTF_8);
-    }
-  }
-
-  private static long reloads(String metrics) {
-    return sum(metrics, "vmanomaly_config_reloads_total{status=\"success\"");
-  }
-
-  /** Adds up the samples that begin with {@code prefix}, of which there must be one. */
-  private static long sum(String metrics, String prefix) {
-    return (long)
-        metrics
-            .lines()
-            .filter(line -> line.startsWith(prefix))
-            .mapToDouble(line -> Double.parseDouble(line.substring(line.lastIndexOf(' ') + 1)))
-            .reduce(Double::sum)
-            .orElseThrow(() -> new IllegalStateException("/metrics lacks " + prefix));
+  private long reloads() throws IOException {
+    return served.sum("vmanomaly_config_reloads_total{status=\"success\"");
   }
 
   /** Counts the steps at which each series that was fed has exactly one score. */
