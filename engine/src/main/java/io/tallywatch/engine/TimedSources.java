@@ -36,11 +36,11 @@ final class TimedSources implements VectorSource, Source {
   private static final class Gate {
     private boolean shut;
 
-    synchronized void pass(Runnable delivery) {
+    synchronized <A, B> void pass(BiConsumer<A, B> receiver, A first, B second) {
       if (shut) {
         throw new CancellationException();
       }
-      delivery.run();
+      receiver.accept(first, second);
     }
 
     synchronized void shut() {
@@ -58,15 +58,12 @@ final class TimedSources implements VectorSource, Source {
   public void query(String expression, Instant time, BiConsumer<Labels, String> receiver) {
     run(
         gate ->
-            vectors.query(
-                expression,
-                time,
-                (labels, value) -> gate.pass(() -> receiver.accept(labels, value))));
+            vectors.query(expression, time, (labels, value) -> gate.pass(receiver, labels, value)));
   }
 
   @Override
   public void read(Query query, TimeRange range, Consumer<Series> receiver) {
-    run(gate -> ranges.read(query, range, series -> gate.pass(() -> receiver.accept(series))));
+    run(gate -> ranges.read(query, range, series -> gate.pass(Consumer::accept, receiver, series)));
   }
 
   private void run(Consumer<Gate> query) {

@@ -17,6 +17,9 @@ final class Run {
   private static final System.Logger LOG = System.getLogger("tallywatch.app");
   private static final Duration GLANCE = Duration.ofMillis(200);
 
+  /** Once a service is up, only a stop is urgent, and that ends the wait. */
+  private static final Duration REST = Duration.ofSeconds(2);
+
   private final Service service;
   private final Engine engine;
   private final boolean watched;
@@ -65,8 +68,8 @@ final class Run {
     String task = Setup.hasLiveJobs(service.config()) ? "fitting" : "scoring";
     try (Progress progress = new Progress(console, task)) {
       boolean starting = true;
-      while (!engine.await(GLANCE)) {
-        if (console.stop().await(Duration.ZERO)) {
+      while (!engine.await(starting || !service.staysUp() ? GLANCE : Duration.ZERO)) {
+        if (console.stop().await(starting || !service.staysUp() ? Duration.ZERO : REST)) {
           return false;
         }
         if (starting) {
