@@ -15,6 +15,8 @@
 
   <properties>
     <main.class>io.tallywatch.app.Main</main.class>
+    <library>false</library>
+    <maven.javadoc.skip>true</maven.javadoc.skip>
   </properties>
 
   <dependencies>
@@ -181,4 +183,61 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <id>checks</id>
+      <activation>
+        <property>
+          <name>!quick</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <!-- Here, because this JAR holds every library. What the last release offered must stay. -->
+          <plugin>
+            <groupId>com.github.siom79.japicmp</groupId>
+            <artifactId>japicmp-maven-plugin</artifactId>
+            <version>0.27.0</version>
+            <executions>
+              <execution>
+                <phase>package</phase>
+                <goals>
+                  <goal>cmp</goal>
+                </goals>
+              </execution>
+            </executions>
+            <configuration>
+              <oldVersion>
+                <file>
+                  <path>${project.basedir}/src/test/resources/releases/api.jar</path>
+                </file>
+              </oldVersion>
+              <newVersion>
+                <file>
+                  <path>${project.build.directory}/tallywatch.jar</path>
+                </file>
+              </newVersion>
+              <parameter>
+                <includes>
+                  <include>io.tallywatch</include>
+                </includes>
+                <excludes>
+                  <exclude>io.tallywatch.app</exclude>
+                  <exclude>io.tallywatch.console</exclude>
+                  <exclude>io.tallywatch.*.internal</exclude>
+                  <exclude>io.tallywatch.models.*.*</exclude>
+                  <exclude>@io.tallywatch.core.internal.Internal</exclude>
+                </excludes>
+                <onlyModified>true</onlyModified>
+                <ignoreMissingOldVersion>false</ignoreMissingOldVersion>
+                <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
+                <breakBuildOnSourceIncompatibleModifications>true</breakBuildOnSourceIncompatibleModifications>
+              </parameter>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

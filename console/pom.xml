@@ -13,6 +13,12 @@
   <artifactId>tallywatch-console</artifactId>
   <description>What every command shares: streams, logs, signals and exit statuses.</description>
 
+  <properties>
+    <!-- Outside a git checkout. -->
+    <git.commit.id.describe>unknown</git.commit.id.describe>
+    <maven.javadoc.skip>true</maven.javadoc.skip>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.tallywatch</groupId>
@@ -49,5 +55,24 @@
         <filtering>true</filtering>
       </resource>
     </resources>
+    <plugins>
+      <plugin>
+        <groupId>io.github.git-commit-id</groupId>
+        <artifactId>git-commit-id-maven-plugin</artifactId>
+        <version>9.2.0</version>
+        <executions>
+          <execution>
+            <goals>
+              <goal>revision</goal>
+            </goals>
+          </execution>
+        </executions>
+        <configuration>
+          <includeOnlyProperties>git.commit.id.describe</includeOnlyProperties>
+          <failOnNoGitDirectory>false</failOnNoGitDirectory>
+          <failOnUnableToExtractRepoInfo>false</failOnUnableToExtractRepoInfo>
+        </configuration>
+      </plugin>
+    </plugins>
   </build>
 </project>

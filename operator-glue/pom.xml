@@ -15,6 +15,8 @@
 
   <properties>
     <main.class>io.tallywatch.operator.Main</main.class>
+    <library>false</library>
+    <maven.javadoc.skip>true</maven.javadoc.skip>
   </properties>
 
   <dependencies>

@@ -13,6 +13,10 @@
   <artifactId>tallywatch-testkit</artifactId>
   <description>Real servers on loopback, for the tests of the other modules.</description>
 
+  <properties>
+    <maven.javadoc.skip>true</maven.javadoc.skip>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>

@@ -169,7 +169,8 @@ class CommandLineTest {
   void helpAndVersionGoToStandardOutput() {
     assertThat(line("-h").succeeded()).contains("demo", "run", "check", "detect", "rate", "report");
     assertThat(line("detect --help").succeeded()).contains("--date-order", "--bearer-token-file");
-    assertThat(line("--version").succeeded()).matches("tallywatch \\d+\\.\\d+\\S*\\s+");
+    assertThat(line("--version").succeeded())
+        .matches("tallywatch \\d+\\.\\d+\\S* \\(build \\w\\S*\\)\\s+");
   }
 
   @Test

@@ -87,7 +87,7 @@ public abstract class Commands {
       return 0;
     }
     if (version) {
-      console.out().println("tallywatch " + Version.text());
+      console.out().println("tallywatch %s (build %s)".formatted(Version.text(), Version.build()));
       return 0;
     }
     console.setFormat(logFormat);

@@ -12,7 +12,16 @@ public final class Version {
   private Version() {}
 
   public static String text() {
-    try (InputStream in = Version.class.getResourceAsStream("/io/tallywatch/console/version.txt")) {
+    return read("version.txt");
+  }
+
+  /** The commit that it was built from, as {@code git describe} names it. */
+  static String build() {
+    return read("build.txt");
+  }
+
+  private static String read(String resource) {
+    try (InputStream in = Version.class.getResourceAsStream(resource)) {
       return new String(Objects.requireNonNull(in).readAllBytes(), UTF_8).strip();
     } catch (IOException e) {
       throw new UncheckedIOException(e);
