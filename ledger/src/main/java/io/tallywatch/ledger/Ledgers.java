@@ -1,5 +1,6 @@
 package io.tallywatch.ledger;
 
+import io.tallywatch.core.TallywatchException;
 import io.tallywatch.rating.ledger.Ledger;
 import java.nio.file.Path;
 
