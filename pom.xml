@@ -44,6 +44,7 @@
     <errorprone.options>-XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/generated-sources/.*</errorprone.options>
     <!-- Tests spend much of their time waiting for servers. -->
     <test.forks>2</test.forks>
+    <skipTests>false</skipTests>
     <!-- False for the two programs, whose JARs bundle what they depend on. -->
     <library>true</library>
   </properties>
@@ -290,6 +291,8 @@
           <artifactId>maven-failsafe-plugin</artifactId>
           <version>3.6.1</version>
           <configuration>
+            <!-- By itself, -DskipTests leaves these on. -->
+            <skipTests>${skipTests}</skipTests>
             <argLine>-XX:+UseSerialGC -XX:TieredStopAtLevel=1 -Xmx1g</argLine>
             <forkCount>${test.forks}</forkCount>
             <systemPropertyVariables>
