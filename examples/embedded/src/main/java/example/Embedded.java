@@ -1,7 +1,5 @@
 package example;
 
-import io.opentelemetry.api.trace.Span;
-
 import io.prometheus.metrics.core.metrics.Counter;
 import io.prometheus.metrics.expositionformats.PrometheusTextFormatWriter;
 import io.prometheus.metrics.model.registry.PrometheusRegistry;

@@ -52,16 +52,14 @@ class ReleasedDataIT {
     String month = points.replaceFirst("(?s).*?,(\\d{4}-\\d\\d)-01.*", "$1");
 
     String report = "report config.yaml --data-dir data --from %s --to 2200 --explain --format csv";
-    assertThat(run(report.formatted(month)))
-        .isEqualTo(points)
-        .hasLineCount((int) points.lines().count());
+    assertThat(run(report.formatted(month))).isEqualTo(points).contains("GPU-Hours");
     run("close %s config.yaml --data-dir data --out again".formatted(month));
-    try (Stream<Path> statements = Files.list(release.resolve("statements"))) {
+    try (Stream<Path> statements = Files.list(release.resolve("statements/" + month))) {
       assertThat(statements)
           .isNotEmpty()
           .allSatisfy(
               old ->
-                  assertThat(folder.resolve("again").resolve(old.getFileName()))
+                  assertThat(folder.resolve("again/" + month).resolve(old.getFileName()))
                       .hasSameTextualContentAs(old));
     }
   }
